@@ -1,0 +1,1 @@
+"""From a corpus and a pool of pictures to the levelled e-passages of section 5.1."""

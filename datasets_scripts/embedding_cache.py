@@ -1,0 +1,93 @@
+"""Embeddings in bulk, each computed once and kept under a hash of its content.
+
+Every batch is stored as soon as it is computed, so a stopped job loses one batch at most. The store is one SQLite
+file for each encoder, in `$MMTG_CACHE` or else under Hugging Face's cache.
+"""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from huggingface_hub.constants import HF_HOME
+from tqdm.auto import tqdm
+
+from mmtg.processing.encoders import Encoder
+from mmtg.processing.texts import normalize_text
+
+BATCH_SIZE = 64
+
+
+def fastest_device() -> tuple[str, torch.dtype]:
+    """A GPU if there is one, and bfloat16 where the hardware computes in it."""
+    if torch.cuda.is_available():
+        return "cuda", torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
+    return "cpu", torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+
+
+class CachedEncoder:
+    """Embeddings come back as `(items, embedding_size)` in float16, the type in which datasets hold them."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        device, dtype = fastest_device()
+        self.encoder = replace(encoder, device=device, dtype=dtype)
+        self.embedding_size = encoder.embedding_size
+        folder = Path(os.environ.get("MMTG_CACHE") or Path(HF_HOME) / "mmtg")
+        folder.mkdir(parents=True, exist_ok=True)
+        self.path = folder / f"{_identify(encoder)}.sqlite"
+
+    def embed_texts(self, texts: Sequence[str], progress: str | None = None) -> np.ndarray:
+        """An empty text gives zeros."""
+        plain = [normalize_text(text) for text in texts]
+        keys = [_digest(b"text:" + text.encode()) if text else None for text in plain]
+        return self._embed(keys, plain, self.encoder.embed_texts, progress)
+
+    def embed_pictures(self, paths: Sequence[Path], progress: str | None = None) -> np.ndarray:
+        keys = [_digest(b"picture:" + path.read_bytes()) for path in paths]
+        return self._embed(keys, paths, self.encoder.embed_pictures, progress)
+
+    def _embed(
+        self,
+        keys: Sequence[bytes | None],
+        items: Sequence[Any],
+        embed: Callable[[Any, int], torch.Tensor],
+        progress: str | None,
+    ) -> np.ndarray:
+        with closing(sqlite3.connect(self.path, timeout=600)) as store:
+            store.execute("CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, value BLOB)")
+            found = {None: bytes(2 * self.embedding_size)} | {
+                key: value
+                for wanted in set(keys)
+                for key, value in store.execute("SELECT key, value FROM embeddings WHERE key = ?", (wanted,))
+            }
+            missing = {key: item for key, item in zip(keys, items) if key not in found}
+            pending = iter(missing)
+            with tqdm(total=len(missing), desc=progress, disable=not (progress and missing)) as bar:
+                while batch := list(islice(pending, BATCH_SIZE)):
+                    embeddings = embed([missing[key] for key in batch], BATCH_SIZE).half().numpy()
+                    rows = [(key, embedding.tobytes()) for key, embedding in zip(batch, embeddings)]
+                    with store:
+                        store.executemany("INSERT OR REPLACE INTO embeddings VALUES (?, ?)", rows)
+                    found.update(rows)
+                    bar.update(len(batch))
+        joined = bytearray().join(found[key] for key in keys)
+        return np.frombuffer(joined, dtype=np.float16).reshape(len(keys), self.embedding_size)
+
+
+def _digest(content: bytes) -> bytes:
+    return hashlib.blake2b(content, digest_size=16).digest()
+
+
+def _identify(encoder: Encoder) -> str:
+    """A Hub encoder is known by its id and revision, and a folder by its files' sizes and times."""
+    parts: list[object] = [encoder.name, encoder.revision]
+    if Path(encoder.name).is_dir():
+        parts += [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in Path(encoder.name).iterdir()]
+    return _digest(repr(sorted(map(repr, parts))).encode()).hex()

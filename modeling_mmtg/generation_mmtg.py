@@ -1,0 +1,2 @@
+from transformers import GenerationMixin
+class MMTGGenerationMixin(GenerationMixin): pass

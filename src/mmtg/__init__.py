@@ -1,0 +1,25 @@
+"""Poems and lyrics from experiences: a topic and an ordered row of pictures and texts."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mmtg.loading import load_pipeline
+    from mmtg.modeling import MMTGConfig, MMTGModel
+    from mmtg.processing.processing_mmtg import MMTGProcessor
+
+__all__ = ["MMTGConfig", "MMTGModel", "MMTGProcessor", "load_pipeline"]
+
+_HOMES = {
+    "MMTGConfig": "mmtg.modeling",
+    "MMTGModel": "mmtg.modeling",
+    "MMTGProcessor": "mmtg.processing",
+    "load_pipeline": "mmtg.loading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `mmtg --help` does not wait for torch."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mmtg' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
