@@ -1,0 +1,66 @@
+"""The dataset card, whose front matter tells `datasets` where each config's files are."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import DatasetCard, DatasetCardData
+
+from .passages import SPLITS
+
+_TEXT = """
+# {name}
+
+E-passages for [MMTG](https://arxiv.org/abs/2209.02427): passages of verse, each with a topic and one experience (a
+picture, and perhaps a text) for each couplet.
+
+{description}
+
+```python
+from datasets import load_dataset
+
+passages = load_dataset("{name}", "level_5")
+pool = load_dataset("{name}", "pool", split="train")
+```
+
+| config | experiences of a ten-line passage | {splits} |
+|---|---|---|---|---|
+{levels}
+
+A level's row has `topic`, `lines`, `author`, `level`, and for each couplet `experience_ids` (rows of `pool`),
+`experience_ranks` (1, 3, or 0 for a random one) and `candidate_ids` (the three retrieved, best first). `topic_id` is a
+row of the file in `topics/`.
+
+`pool` has {pool:,} rows: `file_name`, `text`, the credits `author`, `license` and `source`, and the float16 embeddings
+`image_embeds` and `text_embeds`, which is zeros where there is no text. The pictures themselves are not included.
+
+The embeddings are by `{encoder}`, and suit only models of that encoder. The format version is {format_version}.
+"""
+_COMPOSITIONS = {
+    5: "5 of rank 1",
+    4: "3 of rank 1, 1 of rank 3, 1 random",
+    3: "5 of rank 3",
+    2: "1 of rank 1, 1 of rank 3, 3 random",
+    1: "5 random",
+}
+
+
+def write_card(folder: Path, name: str, manifest: dict[str, Any], rows: Counter[str]) -> None:
+    configs: dict[str, list[dict[str, str]]] = {}
+    for config in [*(f"level_{level}" for level in _COMPOSITIONS), "pool"]:
+        for split in SPLITS:
+            if path := manifest["files"].get(f"{config}/{split}"):
+                configs.setdefault(config, []).append({"split": split, "path": path})
+    data = DatasetCardData(
+        task_categories=["text-generation", "image-to-text"],
+        tags=["mmtg", "poetry"],
+        configs=[{"config_name": config, "data_files": files} for config, files in configs.items()],
+    )
+    levels = (
+        f"| `level_{level}` | {words} | " + " | ".join(f"{rows[f'level_{level}/{split}']:,}" for split in SPLITS) + " |"
+        for level, words in _COMPOSITIONS.items()
+    )
+    text = _TEXT.format(
+        name=name, splits=" | ".join(SPLITS), levels="\n".join(levels), pool=rows["pool/train"], **manifest
+    )
+    DatasetCard(f"---\n{data.to_yaml()}\n---\n{text}").save(folder / "README.md")

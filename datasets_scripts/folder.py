@@ -1,0 +1,104 @@
+"""A dataset folder: its format, and how training and evaluation open it.
+
+`README.md` declares the configs `level_1` to `level_5` and `pool`. `mmtg.json` records the format version, the encoder
+and the files. Each embedding is stored once, as float16: an experience's in `pool`, and a topic's in `topics/`.
+"""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from datasets import Dataset, DatasetInfo
+from huggingface_hub import snapshot_download
+
+FORMAT_VERSION = 1
+MANIFEST = "mmtg.json"
+
+LEVEL_SCHEMA = pa.schema(
+    {
+        "topic": pa.string(),
+        "lines": pa.list_(pa.string()),
+        "author": pa.string(),
+        "level": pa.int8(),
+        "experience_ids": pa.list_(pa.int32()),
+        "experience_ranks": pa.list_(pa.int8()),
+        "candidate_ids": pa.list_(pa.list_(pa.int32())),
+        "topic_id": pa.int32(),
+    }
+)
+
+
+def embedding_column(embeddings: np.ndarray) -> pa.Array:
+    return pa.FixedSizeListArray.from_arrays(embeddings.astype(np.float16, copy=False).ravel(), embeddings.shape[1])
+
+
+class EPassages:
+    """A dataset, from a folder or a Hub id."""
+
+    def __init__(self, name: str | Path) -> None:
+        self.name = str(name)
+        self.folder = Path(name)
+        if not self.folder.is_dir():
+            try:
+                if self.name.count("/") != 1 or self.folder.parent.is_dir():
+                    raise FileNotFoundError
+                self.folder = Path(snapshot_download(self.name, repo_type="dataset"))
+            except (OSError, ValueError) as error:
+                raise FileNotFoundError(
+                    f"{name}: there is no such dataset, as a folder or on the Hub. Make one with `mmtg dataset build`."
+                ) from error
+        if not (self.folder / MANIFEST).is_file():
+            raise ValueError(f"{name}: the folder has no {MANIFEST}. Make a dataset with `mmtg dataset build`.")
+        self.manifest: dict[str, Any] = json.loads((self.folder / MANIFEST).read_text(encoding="utf-8"))
+        if self.manifest["format_version"] > FORMAT_VERSION:
+            raise ValueError(
+                f"{name}: the dataset has format {self.manifest['format_version']}, and this release reads up to "
+                f"{FORMAT_VERSION}. Upgrade mmtg."
+            )
+        self.encoder: str = self.manifest["encoder"]
+        self.encoder_revision: str | None = self.manifest["encoder_revision"]
+
+    def require_encoder(self, encoder: str) -> None:
+        if encoder != self.encoder:
+            raise ValueError(
+                f"{self.name}: the dataset was embedded by {self.encoder}, and the model takes {encoder}. "
+                f"Build the dataset with --encoder {encoder}."
+            )
+
+    def rows(self, level: int, split: str) -> Dataset:
+        """In a built dataset, row i is the same passage at every level."""
+        return Dataset(self._read(f"level_{level}/{split}"), info=DatasetInfo(), fingerprint=f"{level}{split}")
+
+    def describe_pool(self) -> list[dict[str, str]]:
+        """Each experience's `file_name` and `text`."""
+        return self._read("pool/train", ["file_name", "text"]).to_pylist()
+
+    @cached_property
+    def image_embeds(self) -> np.ndarray:
+        return self._embeddings("pool/train", "image_embeds")
+
+    @cached_property
+    def text_embeds(self) -> np.ndarray:
+        return self._embeddings("pool/train", "text_embeds")
+
+    @cached_property
+    def topic_embeds(self) -> np.ndarray:
+        return self._embeddings("topics/all", "topic_embeds")
+
+    def embeds_of(self, row: dict[str, Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """A level row's topic, pictures and texts."""
+        ids = row["experience_ids"]
+        return self.topic_embeds[row["topic_id"]], self.image_embeds[ids], self.text_embeds[ids]
+
+    def _read(self, part: str, columns: list[str] | None = None) -> pa.Table:
+        if part not in self.manifest["files"]:
+            raise ValueError(f"{self.name}: the dataset has no {part}. It has: {', '.join(self.manifest['files'])}.")
+        return pq.read_table(self.folder / self.manifest["files"][part], columns=columns)
+
+    def _embeddings(self, part: str, column: str) -> np.ndarray:
+        values = self._read(part, [column])[column].combine_chunks()
+        return values.flatten().to_numpy().reshape(len(values), -1)

@@ -1,0 +1,81 @@
+"""The pool of experiences: pictures, each with its caption if it has one.
+
+A caption comes from the `metadata.jsonl` or `metadata.csv` of a `datasets` image folder, or from a `.txt` file beside
+the picture.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from tqdm.auto import tqdm
+
+from mmtg.processing.pictures import check_picture, list_pictures
+from mmtg.processing.texts import tidy_spaces
+
+from .levels import NUM_CANDIDATES
+from .tables import Row, read_rows, read_text
+
+logger = logging.getLogger(__name__)
+
+CAPTION_COLUMNS = ("text", "caption", "caption_zh", "caption_en")
+CREDIT_COLUMNS = ("author", "license", "source")
+
+
+class Experience(NamedTuple):
+    path: Path
+    file_name: str  # from the pool's folder on, with that folder's name
+    text: str = ""
+    author: str = ""
+    license: str = ""
+    source: str = ""
+
+
+def read_pool(folders: Sequence[Path], counts: Counter[str], caption_column: str | None = None) -> list[Experience]:
+    """A broken picture is reported, counted and left out."""
+    for folder in folders:
+        if not folder.is_dir():
+            raise FileNotFoundError(f"{folder}: there is no such folder of pictures. Check the path.")
+    found = {path.resolve(): (folder, path) for folder in folders for path in list_pictures(folder, recursive=True)}
+    metadata = {path: row for folder in folders for path, row in _read_metadata(folder).items()}
+    columns = {column for row in metadata.values() for column in row}
+    if caption_column and caption_column.lower() not in columns:
+        raise ValueError(
+            f"{folders[0]}: no metadata column is named {caption_column}. "
+            f"The columns are: {', '.join(sorted(columns)) or 'none'}. Name one with --caption-column."
+        )
+    captions = [caption_column.lower()] if caption_column else CAPTION_COLUMNS
+
+    pool = []
+    for folder, path in tqdm(found.values(), desc="Checking pictures", delay=2):
+        row = metadata.get(path, {})
+        try:
+            check_picture(path)
+            caption = next((str(row[column]) for column in captions if row.get(column)), "")
+            if not caption and path.with_suffix(".txt").is_file():
+                caption = read_text(path.with_suffix(".txt"))
+        except (ValueError, OSError) as error:
+            logger.warning("Skipped %s", error)
+            counts["broken_pictures"] += 1
+            continue
+        name = PurePosixPath(folder.resolve().name, *path.relative_to(folder).parts)
+        credits = (str(row.get(column) or "") for column in CREDIT_COLUMNS)
+        pool.append(Experience(path, str(name), tidy_spaces(caption), *credits))
+    if len(pool) <= NUM_CANDIDATES:
+        raise ValueError(
+            f"{folders[0]}: the pool has {len(pool)} readable pictures, and the levels need {NUM_CANDIDATES + 1}. "
+            "Add more."
+        )
+    return pool
+
+
+def _read_metadata(folder: Path) -> dict[Path, Row]:
+    rows = {}
+    for table in sorted([*folder.rglob("metadata.jsonl"), *folder.rglob("metadata.csv")]):
+        for number, row in read_rows(table):
+            if not row.get("file_name"):
+                raise ValueError(f"{table}, row {number}: there is no file_name. Add the picture's name.")
+            rows[table.parent / str(row["file_name"]).replace("\\", "/")] = row
+    return rows
