@@ -57,3 +57,18 @@ class MMTGProcessor(ProcessorMixin):
             return []
         plain = [normalize_text(text) for text in texts]
         return self.tokenizer(plain, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
+
+    def token_texts(self) -> list[str]:
+        """Each token's text without the spaces around it. A special token, and a part of a character, have none."""
+        texts = self.tokenizer.batch_decode([[index] for index in range(len(self.tokenizer))], skip_special_tokens=True)
+        return ["" if "\ufffd" in text else text.strip() for text in texts]
+
+    def prompt_ids(self, topic_ids: Sequence[int]) -> list[int]:
+        """The topic prompt of section 3.4, and START. What the vocabulary lacks acts through the topic's embedding."""
+        ids = self.token_ids
+        left_out = {*ids.values(), self.tokenizer.unk_token_id}
+        known = [token for token in topic_ids if token not in left_out]
+        if self.topic_prompt is None or not known:
+            return [ids["start_token_id"]]
+        prefix = self.tokenize([self.topic_prompt])[0] if self.topic_prompt else []
+        return [*(prefix + known)[: self.max_prompt_length], ids["start_token_id"]]

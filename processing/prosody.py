@@ -1,0 +1,32 @@
+"""Rhyme classes and tones, as the JSON that is saved with a processor.
+
+`rhymes` holds one string of characters for each class, and `tones` one for the level and one for the oblique tone, all
+by a character's usual reading. `other_rhymes` and `other_tones` list the characters that can also be read that way.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+LEVEL, OBLIQUE = 1, 2
+
+
+class Classes:
+    """Characters sorted into classes, which count from 1. A character that is not listed has class 0."""
+
+    def __init__(self, usual: Sequence[str], others: Sequence[str]) -> None:
+        self._usual = {character: number for number, members in enumerate(usual, 1) for character in members}
+        self._ambiguous = set("".join(others))
+
+    def usual(self, character: str) -> int:
+        return self._usual.get(character, 0)
+
+    def sure(self, character: str) -> int:
+        """The class, if every reading has it."""
+        return 0 if character in self._ambiguous else self.usual(character)
+
+
+class Prosody:
+    def __init__(self, tables: Mapping[str, Any] | None) -> None:
+        tables = tables or {}
+        self.rhymes = Classes(tables.get("rhymes", ()), tables.get("other_rhymes", ()))
+        self.tones = Classes(tables.get("tones", ()), tables.get("other_tones", ()))

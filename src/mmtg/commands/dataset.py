@@ -1,0 +1,89 @@
+"""`mmtg dataset`: read a corpus, and build e-passages from it."""
+
+import argparse
+import json
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import options
+
+if TYPE_CHECKING:
+    from mmtg.data.passages import Passage
+
+logger = logging.getLogger(__name__)
+
+_CORPUS_HELP = "lyric files, tables, folders of either, or Hub dataset ids"
+
+
+def add_to(commands: Any) -> None:
+    actions = commands.add_parser("dataset", help="read a corpus, or build a dataset").add_subparsers(
+        required=True, metavar="ACTION"
+    )
+    passages = actions.add_parser("passages", help="print what a corpus reads as, in JSON Lines")
+    passages.add_argument("corpus", nargs="+", metavar="PATH", help=_CORPUS_HELP)
+    passages.set_defaults(run=print_passages)
+
+    build = actions.add_parser("build", help="build the five levels from a corpus and a pool of pictures")
+    build.add_argument("--corpus", nargs="+", action="extend", required=True, metavar="PATH", help=_CORPUS_HELP)
+    build.add_argument("--pool", nargs="+", action="extend", required=True, type=Path, metavar="DIR", help="pictures")
+    build.add_argument("--out", required=True, type=Path, metavar="DIR", help="the dataset folder to write")
+    build.add_argument("--limit", type=options.positive, metavar="PASSAGES", help="keep a sample of this many")
+    build.add_argument("--encoder", metavar="ID", help="the CLIP model (default: the starter's)")
+    build.add_argument("--caption-column", metavar="NAME", help="the column of the pool's metadata with the captions")
+    build.add_argument("--description", default="", metavar="TEXT", help="for the card: sources and licences")
+    build.add_argument("--seed", type=options.seed, default=0, help="for the sample and the random experiences")
+    build.set_defaults(run=build_folder)
+
+    for parser in (passages, build):
+        options.add_encoding(parser)
+        parser.add_argument("--topic-column", metavar="NAME", help="a table's column of topics, or '' for none")
+        parser.add_argument("--lines-column", metavar="NAME", help="a table's column of lines")
+
+
+def print_passages(args: argparse.Namespace) -> None:
+    counts: Counter[str] = Counter()
+    for passage in _passages(args, counts):
+        options.print_json({"topic": passage.topic, "lines": passage.lines})
+    _report(counts)
+
+
+def build_folder(args: argparse.Namespace) -> None:
+    from mmtg.data.passages import sample_passages
+    from mmtg.data.pool import read_pool
+    from mmtg.data.staging import check_replaceable
+
+    counts: Counter[str] = Counter()
+    check_replaceable(args.out, "mmtg.json")
+    passages = _passages(args, counts)
+    chosen = sample_passages(passages, args.limit, args.seed) if args.limit else passages
+    pool = read_pool(args.pool, counts, args.caption_column)
+
+    from mmtg.data.build import build_dataset
+    from mmtg.data.embedding_cache import CachedEncoder
+    from mmtg.processing.encoders import Encoder
+
+    encoder = CachedEncoder(Encoder(args.encoder or _starter_encoder()))
+    build_dataset(chosen, pool, encoder, args.out, counts, seed=args.seed, description=args.description)
+    _report(counts)
+    print(args.out)
+
+
+def _passages(args: argparse.Namespace, counts: Counter[str]) -> "Iterator[Passage]":
+    from mmtg.data.corpus import Corpus
+    from mmtg.data.passages import cut_passages
+
+    return cut_passages(Corpus(args.corpus, args.encoding, args.topic_column, args.lines_column).read(counts), counts)
+
+
+def _starter_encoder() -> str:
+    return json.loads((files("mmtg") / "starter" / "config.json").read_text(encoding="utf-8"))["encoder"]
+
+
+def _report(counts: Counter[str]) -> None:
+    logger.info(", ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items() if count))
+    if not counts["passages"]:
+        raise ValueError("The corpus holds no passage: no work of two lines or more could be read. Check the files.")

@@ -1,0 +1,40 @@
+"""Argument types and options that several commands share."""
+
+import argparse
+import codecs
+import json
+from typing import Any
+
+MAX_SEED = 2**32 - 1
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text} is not a whole number of at least 1")
+    return int(text)
+
+
+def seed(text: str) -> int:
+    if not text.isdecimal() or int(text) > MAX_SEED:
+        raise argparse.ArgumentTypeError(f"{text} is not a whole number from 0 to {MAX_SEED}")
+    return int(text)
+
+
+def encoding(text: str) -> str:
+    try:
+        return codecs.lookup(text).name
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"{text} is not a known encoding, such as utf-8, gbk or big5") from None
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", type=encoding, help="the text files' encoding (default: detected)")
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="DIR|ID", help="a model folder or Hub id (default: the bundled starter)")
+    parser.add_argument("--trust-remote-code", action="store_true", help="run the model's own code, not this package's")
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, ensure_ascii=False))

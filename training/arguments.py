@@ -1,0 +1,30 @@
+"""The fields that `MMTGTrainer` adds to transformers' training arguments."""
+
+from dataclasses import dataclass
+
+from transformers import TrainingArguments
+
+NEGATIVE_LOSSES = ("bce", "pairwise")
+
+
+@dataclass
+class MMTGTrainingArguments(TrainingArguments):
+    """
+    Args:
+        kl_weight: Weight of equation 5 in the loss.
+        negative_loss: `bce` is equation 10 as the authors compute it. With `pairwise`, a passage must be likelier
+            under a higher level than under a lower one.
+        muon_learning_rate: If set, Muon trains the decoder's inner matrices at this rate, and AdamW the rest.
+    """
+
+    kl_weight: float = 0.2
+    negative_loss: str = "bce"
+    muon_learning_rate: float | None = None
+    remove_unused_columns: bool = False
+
+    def __post_init__(self) -> None:
+        if self.negative_loss not in NEGATIVE_LOSSES:
+            raise ValueError(f"negative_loss is {self.negative_loss}. Choose {' or '.join(NEGATIVE_LOSSES)}.")
+        if self.dataloader_persistent_workers:
+            raise ValueError("Persistent workers would stay in the first epoch. Unset dataloader_persistent_workers.")
+        super().__post_init__()

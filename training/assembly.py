@@ -1,0 +1,124 @@
+"""The untrained model and its processor, as a recipe describes them."""
+
+import inspect
+from collections.abc import Sequence
+from dataclasses import fields
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GenerationConfig, PreTrainedModel
+
+from mmtg.data.folder import EPassages
+from mmtg.data.passages import Work
+from mmtg.modeling import MMTGConfig, MMTGModel
+from mmtg.modeling.vocabulary_bridge import TokenTable
+from mmtg.processing.processing_mmtg import MMTGProcessor
+
+from . import vocabulary
+from .imagination import sample_photos, typical_picture
+from .pinyin import mandarin_prosody
+from .recipe import Recipe, refuse_unknown
+
+VOCABULARIES = ("decoder", "characters", "starter")
+_SHARED_LIMITS = ("max_steps", "max_lines", "max_line_length")
+
+
+class Assembly(NamedTuple):
+    model: MMTGModel
+    processor: MMTGProcessor
+    counts: np.ndarray  # each token's frequency in the corpus
+
+
+def assemble(recipe: Recipe, data: EPassages, works: Sequence[Work]) -> Assembly:
+    refuse_unknown(recipe.model, [field.name for field in fields(MMTGConfig)], "The recipe's `model`")
+    refuse_unknown(recipe.processor, list(inspect.signature(MMTGProcessor).parameters), "The recipe's `processor`")
+    if recipe.encoder:
+        data.require_encoder(recipe.encoder)
+    model, processor, counts = assembly = (_continue if recipe.start_from else _begin)(recipe, data, works)
+    if model.config.plan_inputs:
+        processor.prosody = mandarin_prosody(processor.token_texts())
+    inherited = model.generation_config.to_diff_dict() if recipe.start_from else {}
+    model.generation_config = GenerationConfig(
+        **inherited
+        | recipe.generation
+        | {name: processor.token_ids[name] for name in ("pad_token_id", "eos_token_id")}
+        | {"suppress_tokens": vocabulary.unwritable_tokens(model, processor, counts)}
+    )
+    return assembly
+
+
+def _begin(recipe: Recipe, data: EPassages, works: Sequence[Work]) -> Assembly:
+    if recipe.decoder is None:
+        raise ValueError("The recipe names no model. Give `decoder` or `start_from`.")
+    if recipe.vocabulary not in VOCABULARIES or (recipe.vocabulary == "decoder") != isinstance(recipe.decoder, str):
+        raise ValueError(
+            f"The recipe's vocabulary is {recipe.vocabulary}. A pre-trained decoder needs `decoder`, and a new one "
+            "`characters` or `starter`."
+        )
+    settings: dict[str, Any] = {"encoder": data.encoder, "embedding_size": data.image_embeds.shape[1], **recipe.model}
+    known: dict[str, torch.Tensor] = {}
+    if recipe.vocabulary == "decoder":
+        tokenizer = AutoTokenizer.from_pretrained(recipe.decoder)
+    else:
+        if recipe.vocabulary == "starter":
+            starter, its_processor = _open("starter", data)
+            known = vocabulary.table_rows(starter, its_processor)
+            settings["token_templates"] = starter.config.token_templates
+        size = 0 if known else recipe.vocabulary_size
+        tokenizer = vocabulary.character_tokenizer(works, size, _tokens(its_processor) if known else ())
+
+    limits = {name: settings[name] for name in _SHARED_LIMITS if name in settings}
+    processor = MMTGProcessor(tokenizer, data.encoder, data.encoder_revision, **limits | recipe.processor)
+    model = MMTGModel.from_decoder(_decoder(recipe.decoder, processor), **settings | processor.token_ids)
+    counts = vocabulary.count_tokens(works, processor, len(model.token_table.rows))
+    vocabulary.fill_table(model, processor, counts, recipe.table_size, known)
+    if model.bridge:
+        model.bridge.image_mean.copy_(typical_picture(sample_photos(data.image_embeds)))
+        model.bridge.prior.copy_(vocabulary.frequency_prior(counts))
+    return Assembly(model, processor, counts)
+
+
+def _continue(recipe: Recipe, data: EPassages, works: Sequence[Work]) -> Assembly:
+    """A model of characters learns those of the new corpus. Its bridge reads them as it does its rarest ones."""
+    model, processor = _open(str(recipe.start_from), data, **recipe.model)
+    for name, value in recipe.processor.items():
+        setattr(processor, name, value)
+    known, old_size = vocabulary.table_rows(model, processor), len(model.token_table.rows)
+    if vocabulary.has_character_tokenizer(processor):
+        tokenizer = vocabulary.character_tokenizer(works, recipe.vocabulary_size, _tokens(processor))
+        processor.tokenizer = MMTGProcessor(tokenizer).tokenizer
+    size = max(len(processor.tokenizer), old_size)
+    counts = vocabulary.count_tokens(works, processor, size)
+    if size > old_size:
+        model.decoder.resize_token_embeddings(size)
+        if model.bridge:
+            rarest = float(model.bridge.prior[model.token_table.scales > 0].min())
+            model.bridge.prior = torch.nn.functional.pad(model.bridge.prior, (0, size - old_size), value=rarest)
+        model.token_table = TokenTable(size, model.config.embedding_size)
+        vocabulary.fill_table(model, processor, counts, recipe.table_size, known)
+    return Assembly(model, processor, counts)
+
+
+def _open(name: str, data: EPassages, **changes: Any) -> tuple[MMTGModel, MMTGProcessor]:
+    folder = str(files("mmtg") / "starter") if name == "starter" else name
+    processor = MMTGProcessor.from_pretrained(folder)
+    data.require_encoder(processor.encoder)
+    return MMTGModel.from_pretrained(folder, dtype=torch.float32, **changes), processor
+
+
+def _decoder(description: str | dict[str, Any], processor: MMTGProcessor) -> PreTrainedModel:
+    size = len(processor.tokenizer)
+    if isinstance(description, dict):
+        ids = {name: processor.token_ids[name] for name in ("pad_token_id", "eos_token_id")}
+        config = AutoConfig.for_model(**description, **ids, bos_token_id=None, vocab_size=size)
+        return AutoModelForCausalLM.from_config(config)
+    decoder = AutoModelForCausalLM.from_pretrained(description, dtype=torch.float32)
+    if size > len(decoder.get_input_embeddings().weight):
+        decoder.resize_token_embeddings(size)
+    return decoder
+
+
+def _tokens(processor: MMTGProcessor) -> list[str]:
+    return processor.tokenizer.convert_ids_to_tokens(list(range(len(processor.tokenizer))))

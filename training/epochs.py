@@ -1,0 +1,127 @@
+"""The datasets of the two phases, and the order in which an epoch visits them.
+
+Every random choice is seeded by the epoch and the item, so a resumed run and a run on several ranks see the same items.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from torch.utils.data import Dataset, Sampler
+
+from mmtg.data.folder import EPassages
+from mmtg.data.passages import Work
+
+from .curriculum import Schedule
+from .examples import ExampleMaker, Item
+from .losses import LOWEST_POSITIVE_LEVEL
+
+BATCHES_SORTED_TOGETHER = 50
+
+
+class EpochDataset(Dataset[Item]):
+    """A dataset of constant length whose items depend on `epoch`, which `CurriculumCallback` sets."""
+
+    epoch = 0
+    seed = 0
+
+    def __len__(self) -> int:
+        raise NotImplementedError
+
+    def lengths(self) -> np.ndarray:
+        """Each item's rough length in this epoch."""
+        raise NotImplementedError
+
+    def rng(self, index: int) -> np.random.Generator:
+        return np.random.default_rng([self.seed, self.epoch, index])
+
+
+class TextDataset(EpochDataset):
+    """Passages without real experiences. With `size`, each epoch is a fresh sample of that many."""
+
+    def __init__(self, works: Sequence[Work], maker: ExampleMaker, seed: int = 0, size: int | None = None) -> None:
+        self.works, self.maker, self.seed = works, maker, seed
+        self.size = len(works) if size is None else size
+        self.order = np.random.default_rng(seed).permutation(len(works))
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: int) -> Item:
+        return Item(self.maker.from_text(self._work(index), self.rng(index)))
+
+    def lengths(self) -> np.ndarray:
+        return np.array([_length(self._work(index).lines) for index in range(self.size)], dtype=int)
+
+    def _work(self, index: int) -> Work:
+        return self.works[self.order[(self.epoch * self.size + index) % len(self.works)]]
+
+
+class LevelledDataset(EpochDataset):
+    """One split of a dataset under a curriculum, followed by the items of `extra`.
+
+    A passage has as many items as the widest stage has levels, and they take the levels of the epoch in turn.
+    With `rivals`, each negative comes with its passage under a higher level of the epoch.
+    """
+
+    def __init__(
+        self,
+        data: EPassages,
+        split: str,
+        schedule: Schedule,
+        maker: ExampleMaker,
+        rivals: bool = False,
+        extra: TextDataset | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.data, self.schedule, self.maker = data, schedule, maker
+        self.rivals, self.extra, self.seed = rivals, extra, seed
+        self.rows = {level: data.rows(level, split) for level in schedule.all_levels}
+        self.passage_lengths = np.array([_length(lines) for lines in self.rows[schedule.all_levels[0]]["lines"]])
+        self.num_levelled = len(self.passage_lengths) * schedule.width
+
+    def __len__(self) -> int:
+        return self.num_levelled + len(self.extra or ())
+
+    def __getitem__(self, index: int) -> Item:
+        if self.extra is not None and index >= self.num_levelled:
+            self.extra.epoch = self.epoch
+            return self.extra[index - self.num_levelled]
+        levels, rng = self.schedule.levels(self.epoch), self.rng(index)
+        passage, level = index // self.schedule.width, levels[index % len(levels)]
+        row = self.rows[level][passage]
+        example = self.maker.with_experiences(Work(row["topic"], row["lines"]), self.data.embeds_of(row), rng)
+        higher = [other for other in levels if other > level]
+        if not (self.rivals and higher and level < LOWEST_POSITIVE_LEVEL):
+            return Item(example, level)
+        _, images, texts = self.data.embeds_of(self.rows[higher[rng.integers(len(higher))]][passage])
+        return Item(example, level, replace(example, image_embeds=images, text_embeds=texts))
+
+    def lengths(self) -> np.ndarray:
+        lengths = self.passage_lengths.repeat(self.schedule.width)
+        if self.extra is None:
+            return lengths
+        self.extra.epoch = self.epoch
+        return np.concatenate([lengths, self.extra.lengths()])
+
+
+class LengthGroupedSampler(Sampler[int]):
+    """A shuffle in which each global batch holds items of similar length, however it is shared among devices."""
+
+    def __init__(self, dataset: EpochDataset, global_batch_size: int) -> None:
+        self.dataset, self.batch_size = dataset, global_batch_size
+
+    def __len__(self) -> int:
+        return len(self.dataset)
+
+    def __iter__(self) -> Iterator[int]:
+        rng = self.dataset.rng(len(self.dataset))
+        order, lengths = rng.permutation(len(self.dataset)), self.dataset.lengths()
+        whole = len(order) // self.batch_size * self.batch_size
+        groups = np.arange(whole) // (self.batch_size * BATCHES_SORTED_TOGETHER)
+        batches = order[np.lexsort((lengths[order[:whole]], groups))].reshape(-1, self.batch_size)
+        yield from rng.permutation(batches).ravel().tolist() + order[whole:].tolist()
+
+
+def _length(lines: Sequence[str]) -> int:
+    return sum(map(len, lines)) + len(lines)

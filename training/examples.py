@@ -1,0 +1,93 @@
+"""From a passage to what the model is trained on, and from those to a batch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from mmtg.data.passages import Work
+from mmtg.modeling import MMTGConfig
+from mmtg.processing.layout import Example, Line, collate, count_couplets, spread_steps
+from mmtg.processing.processing_mmtg import MMTGProcessor
+
+from .imagination import Imagination
+from .plans import PlanSampler
+
+Embeds = tuple[np.ndarray, np.ndarray, np.ndarray]  # topic, pictures, texts
+
+
+class Item(NamedTuple):
+    """A dataset's item. `rival` is the same passage under a higher level."""
+
+    example: Example
+    level: int = 5
+    rival: Example | None = None
+
+
+@dataclass
+class Collator:
+    """Pads the items' examples and then their rivals into one batch, and adds, both `(items,)`:
+
+    - `levels`, such as `[5, 1, 4, 2]`
+    - `rivals`, the row of each item's rival or else its own, such as `[0, 4, 2, 5]`
+    """
+
+    pad_token_id: int
+
+    def __call__(self, items: Sequence[Item]) -> dict[str, torch.Tensor]:
+        examples, rivals = [item.example for item in items], list(range(len(items)))
+        for row, item in enumerate(items):
+            if item.rival is not None:
+                rivals[row] = len(examples)
+                examples.append(item.rival)
+        levels = [item.level for item in items]
+        return collate(examples, self.pad_token_id) | {"levels": torch.tensor(levels), "rivals": torch.tensor(rivals)}
+
+
+class ExampleMaker:
+    def __init__(
+        self,
+        processor: MMTGProcessor,
+        config: MMTGConfig,
+        imagination: Imagination | None = None,
+    ) -> None:
+        self.processor = processor
+        self.config = config
+        self.imagination = imagination
+        self.plan_sampler = PlanSampler(processor) if config.plan_inputs else None
+
+    def with_experiences(self, work: Work, embeds: Embeds, rng: np.random.Generator) -> Example:
+        topic, *lines = self.processor.tokenize([work.topic, *work.lines])
+        return self._example(topic, lines, embeds, rng)
+
+    def from_text(self, work: Work, rng: np.random.Generator) -> Example:
+        """With imagined experiences, or else with none."""
+        topic, *lines = self.processor.tokenize([work.topic, *work.lines])
+        num_steps = min(count_couplets(len(lines)), self.config.max_steps)
+        if self.imagination is None:
+            zeros = np.zeros((num_steps, self.config.embedding_size), np.float32)
+            return self._example(topic, lines, (zeros[0], zeros, zeros), rng)
+
+        if rng.random() < 0.15:
+            num_steps = int(rng.integers(1, num_steps + 1))
+        steps: list[list[int]] = [[] for _ in range(num_steps)]
+        for step, line in zip(spread_steps(num_steps, len(lines)), lines):
+            steps[step] += line
+        # Most titles name an occasion or a friend. Users' topics name what the poem is about, or are absent.
+        draw = rng.random()
+        if draw < 0.35:
+            topic = []
+        elif draw < 0.65 or not topic:
+            topic = self.imagination.choose([token for line in lines for token in line], rng)
+        prompt = topic
+        if rng.random() < 0.03:  # a topic in a script that the corpus lacks acts through its embedding alone
+            prompt = rng.integers(len(self.processor.tokenizer), size=rng.integers(1, 8)).tolist()
+        return self._example(prompt, lines, self.imagination(topic, steps, rng), rng)
+
+    def _example(self, topic: list[int], lines: list[list[int]], embeds: Embeds, rng: np.random.Generator) -> Example:
+        steps = spread_steps(len(embeds[1]), len(lines))
+        plan = self.plan_sampler(lines, steps, rng) if self.plan_sampler else [Line(step) for step in steps]
+        passage = [token for line in lines for token in (*line, self.config.line_token_id)]
+        return Example(self.processor.prompt_ids(topic), *embeds, plan, passage)

@@ -1,0 +1,100 @@
+"""`MMTGTrainer`: transformers' `Trainer` with the paper's loss."""
+
+from collections import defaultdict
+from typing import Any
+
+import torch
+from torch import nn
+from torch.utils.data import Sampler
+from transformers import EvalPrediction, Trainer
+
+from .arguments import MMTGTrainingArguments
+from .curriculum import CurriculumCallback
+from .epochs import EpochDataset, LengthGroupedSampler, LevelledDataset
+from .examples import Collator
+from .losses import LOWEST_POSITIVE_LEVEL, bce_loss, pairwise_loss
+from .muon import MuonWithAdamW
+
+
+class MMTGTrainer(Trainer):
+    """Trains on `Item`s. The logs add `cross_entropy` of the positives, `negative_loss`, `kl` and `curriculum_stage`.
+
+    Validation reports `cross_entropy` and, where negatives have rivals, `preference`: how often the rival is likelier.
+    """
+
+    args: MMTGTrainingArguments
+
+    def __init__(self, model: Any, args: MMTGTrainingArguments, **kwargs: Any) -> None:
+        kwargs.setdefault("data_collator", Collator(model.config.pad_token_id))
+        kwargs.setdefault("compute_metrics", _summarise)
+        if args.muon_learning_rate:
+            kwargs.setdefault("optimizer_cls_and_kwargs", (MuonWithAdamW, _muon_arguments(model, args)))
+        super().__init__(model, args, **kwargs)
+        self.loss_is_scaled_for_ga = False
+        self._terms: dict[str, torch.Tensor] = defaultdict(lambda: torch.zeros(2, device=args.device))  # sum, count
+        if isinstance(self.train_dataset, EpochDataset):
+            self.add_callback(CurriculumCallback(self.train_dataset))
+
+    def compute_loss(
+        self, model: nn.Module, inputs: dict[str, Any], return_outputs: bool = False, num_items_in_batch: Any = None
+    ) -> Any:
+        """Equation 10 and the KL term, as a mean over the items."""
+        levels, rivals = inputs["levels"], inputs["rivals"]
+        outputs = model(**{name: value for name, value in inputs.items() if name not in ("levels", "rivals")})
+        own, kl = outputs.cross_entropy[: len(levels)], outputs.kl[: len(levels)]
+        rival = outputs.cross_entropy[rivals]
+        negative = pairwise_loss(own, rival) if self.args.negative_loss == "pairwise" else bce_loss(own)
+        positive = levels >= LOWEST_POSITIVE_LEVEL
+        loss = (torch.where(positive, own, negative) + self.args.kl_weight * kl).mean()
+        if model.training:
+            for name, values in (("cross_entropy", own[positive]), ("negative_loss", negative[~positive]), ("kl", kl)):
+                self._terms[name] += torch.stack([values.detach().sum(), values.new_tensor(len(values))])
+        return (loss, torch.stack([own, rival], 1)) if return_outputs else loss
+
+    def prediction_step(
+        self, model: nn.Module, inputs: dict[str, Any], prediction_loss_only: bool, ignore_keys: Any = None
+    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        inputs = self._prepare_inputs(inputs)
+        with torch.no_grad(), self.compute_loss_context_manager():
+            loss, cross_entropies = self.compute_loss(model, inputs, return_outputs=True)
+        return loss, cross_entropies, inputs["levels"]
+
+    def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
+        if "loss" in logs:
+            for name, term in self._terms.items():
+                total, count = self.accelerator.reduce(term).tolist()
+                if count:
+                    logs[name] = total / count
+            self._terms.clear()
+            if isinstance(self.train_dataset, LevelledDataset):
+                logs["curriculum_stage"] = self.train_dataset.schedule.stage(self.train_dataset.epoch)
+        super().log(logs, start_time)
+
+    def _get_train_sampler(self, train_dataset: Any = None) -> Sampler[int] | None:
+        dataset = self.train_dataset if train_dataset is None else train_dataset
+        if not isinstance(dataset, EpochDataset):
+            return super()._get_train_sampler(dataset)
+        return LengthGroupedSampler(dataset, self.get_total_train_batch_size(self.args))
+
+
+def _summarise(prediction: EvalPrediction) -> dict[str, float]:
+    own, rival = prediction.predictions.T
+    positive = prediction.label_ids >= LOWEST_POSITIVE_LEVEL
+    summary = {"cross_entropy": float(own[positive].mean())}
+    if not positive.all():
+        summary["preference"] = float(((rival < own) + (rival == own) / 2)[~positive].mean())
+    return summary
+
+
+def _muon_arguments(model: Any, args: MMTGTrainingArguments) -> dict[str, Any]:
+    head = model.get_output_embeddings()
+    inner = {
+        module.weight for module in model.decoder.modules() if isinstance(module, nn.Linear) and module is not head
+    }
+    trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
+    groups = [
+        {"params": [p for p in trained if p in inner], "muon": True, "lr": args.muon_learning_rate},
+        {"params": [p for p in trained if p not in inner], "weight_decay": 0.0},
+    ]
+    betas = (args.adam_beta1, args.adam_beta2)
+    return {"params": groups, "lr": args.learning_rate, "betas": betas, "weight_decay": args.weight_decay}

@@ -1,0 +1,115 @@
+"""What a model takes from its corpus before training: a tokenizer, the token table and the bridge's prior."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+import torch
+from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
+from torch.nn.functional import normalize
+from transformers import PreTrainedTokenizerFast
+
+from mmtg.data.embedding_cache import CachedEncoder
+from mmtg.data.passages import Work
+from mmtg.modeling import MMTGModel
+from mmtg.processing.layout import END_TOKEN, LINE_TOKEN, START_TOKEN
+from mmtg.processing.processing_mmtg import MMTGProcessor
+from mmtg.processing.texts import normalize_text
+
+PAD_TOKEN, UNKNOWN_TOKEN = "<|pad|>", "<|unknown|>"
+PRIOR_WEIGHT = 0.8
+_FIRST_TOKENS = (PAD_TOKEN, START_TOKEN, LINE_TOKEN, END_TOKEN, UNKNOWN_TOKEN, *map(chr, range(32, 127)))
+_WORKS_AT_ONCE = 1000
+
+
+def character_tokenizer(works: Sequence[Work], size: int, known: Sequence[str] = ()) -> PreTrainedTokenizerFast:
+    """One token for each of ASCII and the `size` commonest other characters. `known` tokens keep their ids."""
+    counts: Counter[str] = Counter()
+    for start in range(0, len(works), _WORKS_AT_ONCE):
+        counts.update(normalize_text(_joined(works[start : start + _WORKS_AT_ONCE])))
+    written = [text for text, _ in counts.most_common() if not text.isascii() and unicodedata.category(text)[0] in "LNP"]
+    tokens = dict.fromkeys([*known, *_FIRST_TOKENS, *written[:size]])
+    backend = Tokenizer(models.WordLevel({token: index for index, token in enumerate(tokens)}, UNKNOWN_TOKEN))
+    backend.pre_tokenizer = pre_tokenizers.Split(Regex("."), "isolated")
+    backend.decoder = decoders.Fuse()
+    return PreTrainedTokenizerFast(
+        tokenizer_object=backend, pad_token=PAD_TOKEN, unk_token=UNKNOWN_TOKEN, eos_token=END_TOKEN
+    )
+
+
+def has_character_tokenizer(processor: MMTGProcessor) -> bool:
+    return processor.tokenizer.unk_token == UNKNOWN_TOKEN
+
+
+def count_tokens(works: Sequence[Work], processor: MMTGProcessor, vocab_size: int) -> np.ndarray:
+    counts = np.zeros(vocab_size, dtype=np.int64)
+    for start in range(0, len(works), _WORKS_AT_ONCE):
+        rows = processor.tokenize([_joined([work]) for work in works[start : start + _WORKS_AT_ONCE]])
+        counts += np.bincount(np.fromiter(chain.from_iterable(rows), int), minlength=vocab_size)
+    return counts
+
+
+def table_rows(model: MMTGModel, processor: MMTGProcessor) -> dict[str, torch.Tensor]:
+    """The embedding of each token that has a row."""
+    ids = model.token_table.scales.nonzero()[:, 0]
+    texts = processor.token_texts()
+    return {texts[index]: row for index, row in zip(ids.tolist(), model.token_table(ids).float())}
+
+
+def fill_table(
+    model: MMTGModel,
+    processor: MMTGProcessor,
+    counts: np.ndarray,
+    limit: int | None,
+    known: Mapping[str, torch.Tensor],
+) -> None:
+    """Give rows to the `known` tokens, and embed at most `limit` others, the commonest first.
+
+    A bridge needs only the words of the corpus. A projector needs every token.
+    """
+    texts = processor.token_texts()
+    wanted = [
+        texts[index]
+        for index in np.argsort(-counts[: len(texts)], kind="stable")
+        if (counts[index] and _is_word(texts[index]) if model.bridge else texts[index])
+    ]
+    new = [text for text in dict.fromkeys(wanted) if text not in known][:limit]
+    rows = {**known, **dict(zip(new, embed_tokens(new, processor, model.config.token_templates)))}
+    table = torch.zeros(model.token_table.rows.shape)
+    for index, text in enumerate(texts):
+        if text in rows:
+            table[index] = rows[text]
+    model.token_table.fill(table)
+
+
+def embed_tokens(texts: Sequence[str], processor: MMTGProcessor, templates: Sequence[str]) -> torch.Tensor:
+    if not texts:
+        return torch.empty(0)
+    encoder = CachedEncoder(processor.clip)
+    parts = [encoder.embed_texts([form.format(text) for text in texts], "Embedding tokens") for form in templates]
+    return normalize(torch.from_numpy(np.sum(parts, 0, dtype=np.float32)), dim=-1)
+
+
+def frequency_prior(counts: np.ndarray) -> torch.Tensor:
+    return torch.from_numpy(PRIOR_WEIGHT * np.log(np.maximum(counts, 1))).float()
+
+
+def unwritable_tokens(model: MMTGModel, processor: MMTGProcessor, counts: np.ndarray) -> list[int]:
+    """Special tokens, other line breaks, spare rows of the embedding, and characters that no corpus has shown."""
+    tokenizer = processor.tokenizer
+    texts = tokenizer.batch_decode([[index] for index in range(len(tokenizer))])
+    unwritable = {*tokenizer.all_special_ids, *tokenizer.added_tokens_decoder, *range(len(texts), len(counts))}
+    unwritable |= {index for index, text in enumerate(texts) if len(f"a{text}a".splitlines()) > 1}
+    if has_character_tokenizer(processor):
+        unwritable |= set(np.flatnonzero((counts == 0) & (model.token_table.scales == 0).numpy()).tolist())
+    return sorted(unwritable - {model.config.line_token_id, model.config.eos_token_id})
+
+
+def _is_word(text: str) -> bool:
+    return text.isalpha() and (len(text) > 1 or not text.isascii())
+
+
+def _joined(works: Sequence[Work]) -> str:
+    return " ".join(line for work in works for line in work.lines)
