@@ -12,6 +12,9 @@ from torch import nn
 
 from .configuration_mmtg import MMTGConfig
 
+# A pin may carry a spelling that the vocabulary lacks, as `token + SPELLING * code point`.
+SPELLING = 2**20
+
 
 class Places(NamedTuple):
     """Both `(batch, tokens)`."""
@@ -25,7 +28,7 @@ class Plan(NamedTuple):
 
     line_steps: torch.Tensor  # (batch, lines): the step that each line belongs to; -1 pads
     line_lengths: torch.Tensor  # (batch, lines): 0 is any length
-    line_rhymes: torch.Tensor  # (batch, lines): the class of the last token; 0 is any
+    line_rhymes: torch.Tensor  # (batch, lines): the class of the last token; 0 is any; see `settle_rhymes` for < 0
     line_pins: torch.Tensor  # (batch, lines, width): the token that must stand there; -1 is any
     line_tones: torch.Tensor  # (batch, lines, width): 1 is level, 2 oblique, 0 any
 
@@ -71,13 +74,30 @@ def next_pins(places: Places, plan: Plan) -> tuple[torch.Tensor, torch.Tensor]:
     columns = torch.arange(pins.shape[-1], device=pins.device)
     ahead = (pins >= 0) & (columns >= places.written[..., None])
     column = ahead.int().argmax(-1)
-    return pins.gather(-1, column[..., None])[..., 0], (column - places.written + 1) * ahead.any(-1)
+    token = pins.gather(-1, column[..., None])[..., 0].clamp(min=0) % SPELLING
+    return token, (column - places.written + 1) * ahead.any(-1)
 
 
 def next_tones(places: Places, plan: Plan) -> torch.Tensor:
     """The tone that the token after each token must have, `(batch, tokens)`."""
     tones = at_lines(plan.line_tones, places.line)
     return (tones * (torch.arange(tones.shape[-1], device=tones.device) == places.written[..., None])).sum(-1)
+
+
+def line_endings(input_ids: torch.Tensor, places: Places, num_lines: int) -> torch.Tensor:
+    """The last token of each finished line, and -1 for the others, `(batch, lines)`."""
+    line = places.line[:, :-1]
+    is_last = (places.line[:, 1:] > line) & (line >= 0) & (line < num_lines)
+    endings = input_ids.new_full((len(input_ids), num_lines + 1), -1)
+    return endings.scatter(1, torch.where(is_last, line, num_lines), input_ids[:, :-1])[:, :-1]
+
+
+def settle_rhymes(line_rhymes: torch.Tensor, endings: torch.Tensor, token_rhymes: torch.Tensor) -> torch.Tensor:
+    """Lines with the same negative number rhyme with each other. The first stays open, and gives the rest its class."""
+    first = (line_rhymes[:, :, None] == line_rhymes[:, None]).int().argmax(-1)
+    ending = endings.gather(1, first)
+    chosen = token_rhymes[ending] * (ending >= 0) * (first < torch.arange(first.shape[1], device=first.device))
+    return torch.where((line_rhymes < 0) & (chosen > 0), chosen, line_rhymes)
 
 
 class PlanEmbedding(nn.Module):
@@ -93,10 +113,9 @@ class PlanEmbedding(nn.Module):
         self.pin_distance = nn.Embedding(config.max_line_length + 1, size)
         self.pin = nn.Linear(size, size, bias=False)
 
-    def forward(self, places: Places, plan: Plan, token_embedding: nn.Module, vocab_size: int) -> torch.Tensor:
+    def forward(self, places: Places, plan: Plan, token_embedding: nn.Module) -> torch.Tensor:
         length = at_lines(plan.line_lengths, places.line)
         pin, distance = next_pins(places, plan)
-        known_pin = (distance > 0) & (pin < vocab_size)
         return (
             _look_up(self.tokens_left, (length - places.written + 1) * (length > 0))
             + _look_up(self.line_length, length)
@@ -104,7 +123,7 @@ class PlanEmbedding(nn.Module):
             + _look_up(self.rhyme, at_lines(plan.line_rhymes, places.line))
             + self.tone(next_tones(places, plan))
             + _look_up(self.pin_distance, distance)
-            + self.pin(token_embedding(pin * known_pin)) * known_pin[..., None]
+            + self.pin(token_embedding(pin)) * (distance > 0)[..., None]
         )
 
 

@@ -3,6 +3,7 @@
 The decoder sees only real tokens: lines are not padded to slots, and each token finds its e_k by counting line breaks.
 """
 
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -15,6 +16,7 @@ from .configuration_mmtg import MMTGConfig
 from .experience_encoder import EncodedExperiences, ExperienceEncoder, Masks
 from .generation_mmtg import MMTGGenerationMixin
 from .line_plan import Places, Plan, PlanEmbedding, at_lines, complete_plan, in_plan, locate
+from .pipeline_mmtg import CUSTOM_PIPELINES
 from .vocabulary_bridge import Reading, TokenTable, VocabularyBridge
 
 IGNORED_LABEL = -100
@@ -70,6 +72,12 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
     def from_decoder(cls, decoder: PreTrainedModel, **config: Any) -> Self:
         """A new model around a causal language model, whose weights are kept."""
         return cls(MMTGConfig(text_config=decoder.config, **config), decoder)
+
+    def save_pretrained(self, *args: Any, **kwargs: Any) -> Any:
+        """The folder also opens through `AutoModelForCausalLM` and `transformers.pipeline`."""
+        self.config.auto_map = dict.fromkeys(("AutoModel", "AutoModelForCausalLM"), "modeling_mmtg.MMTGModel")
+        self.config.custom_pipelines = deepcopy(CUSTOM_PIPELINES)
+        return super().save_pretrained(*args, **kwargs)
 
     def get_input_embeddings(self) -> nn.Module:
         return self.decoder.get_input_embeddings()
@@ -152,8 +160,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         else:
             embeds = self.projector(self.token_table(input_ids) + experience)
         if self.plan_embedding is not None:
-            vocab_size = len(self.token_table.rows)
-            embeds = embeds + self.plan_embedding(places, plan, self.get_input_embeddings(), vocab_size) * planned
+            embeds = embeds + self.plan_embedding(places, plan, self.get_input_embeddings()) * planned
         return embeds
 
     def forward(

@@ -2,6 +2,10 @@
 
 `rhymes` holds one string of characters for each class, and `tones` one for the level and one for the oblique tone, all
 by a character's usual reading. `other_rhymes` and `other_tones` list the characters that can also be read that way.
+
+`forms` and `tunes` map a name to its patterns. A pattern is lines joined by `/`. A line has one of `_` (free), `-`
+(level) and `|` (oblique) for each character, and then perhaps a letter, which it shares with the lines it rhymes with.
+A form of one line is repeated to any length.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,6 +19,7 @@ class Classes:
 
     def __init__(self, usual: Sequence[str], others: Sequence[str]) -> None:
         self._usual = {character: number for number, members in enumerate(usual, 1) for character in members}
+        self._others = [set(members) for members in others]
         self._ambiguous = set("".join(others))
 
     def usual(self, character: str) -> int:
@@ -24,9 +29,16 @@ class Classes:
         """The class, if every reading has it."""
         return 0 if character in self._ambiguous else self.usual(character)
 
+    def allows(self, character: str, number: int) -> bool:
+        """Whether some reading has the class. Any character fits class 0."""
+        return number in (0, self.usual(character)) or character in self._others[number - 1]
+
 
 class Prosody:
     def __init__(self, tables: Mapping[str, Any] | None) -> None:
         tables = tables or {}
         self.rhymes = Classes(tables.get("rhymes", ()), tables.get("other_rhymes", ()))
         self.tones = Classes(tables.get("tones", ()), tables.get("other_tones", ()))
+        self.forms: dict[str, list[str]] = tables.get("forms", {})
+        self.tunes: dict[str, list[str]] = tables.get("tunes", {})
+        self.has_rhymes = bool(tables.get("rhymes"))

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
+import yaml
 from pypinyin.constants import PHRASES_DICT, PINYIN_DICT
 from pypinyin.contrib.tone_convert import to_finals, to_initials, to_tone3
 
@@ -26,6 +28,7 @@ RHYMES = {
     "姑": ("u",),
 }
 _CLASSES = {final: number for number, finals in enumerate(RHYMES.values(), 1) for final in finals}
+_FORMS = Path(__file__).with_name("mandarin_forms.yaml")
 _SIBILANTS = ("zh", "ch", "sh", "r", "z", "c", "s")
 
 
@@ -41,7 +44,7 @@ def mandarin_prosody(vocabulary: Iterable[str]) -> dict[str, Any]:
         for character, readings in zip(phrase, syllables):
             in_phrases[character].add(readings[0])
 
-    tables: dict[str, Any] = {"system": "中华新韵（十四韵）"}
+    tables: dict[str, Any] = {"system": "中华新韵（十四韵）", **yaml.safe_load(_FORMS.read_bytes())}
     for name, classify, size in (("rhymes", _rhyme, len(RHYMES)), ("tones", _tone, 2)):
         usual, others = [""] * (size + 1), [""] * (size + 1)
         for character in characters:
