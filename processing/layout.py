@@ -14,6 +14,8 @@ START_TOKEN = "<|poem|>"
 LINE_TOKEN = "<|line|>"
 END_TOKEN = "<|end|>"
 IGNORED_LABEL = -100
+# A pin may carry a spelling that the vocabulary lacks, as `token + SPELLING * code point`.
+SPELLING = 2**20
 
 
 class Line(NamedTuple):

@@ -1,18 +1,41 @@
 """`MMTGProcessor`: a topic, pictures and texts in, the model's tensors out, and written tokens back to lines."""
 
+import inspect
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
-from transformers import ProcessorMixin
+import numpy as np
+import torch
+from transformers import BatchFeature, ProcessorMixin
 
 from .encoders import CHINESE_CLIP, Encoder
-from .layout import END_TOKEN, LINE_TOKEN, START_TOKEN
-from .texts import normalize_text
+from .experiences import Experiences, split_batch
+from .layout import END_TOKEN, LINE_TOKEN, SPELLING, START_TOKEN, Example, Line, collate, count_couplets, spread_steps
+from .prosody import Prosody
+from .templates import Shape, TemplateLine, make_template
+from .texts import converter, normalize_text, tidy_spaces
 
 FORMAT_VERSION = 1
+FEWEST_USUAL_LINES = 4
 
 
 class MMTGProcessor(ProcessorMixin):
+    """
+    Args:
+        tokenizer: The decoder's tokenizer. The three tokens of the layout are added to it.
+        encoder: The Hub id or folder of the CLIP model. A tower is loaded when it is first needed.
+        encoder_revision: The encoder's commit on the Hub.
+        max_steps: The most experiences in one input.
+        max_lines: The most lines in one passage.
+        max_line_length: The most tokens in one line.
+        topic_prompt: What stands before the topic in the prompt. With `None` there is no prompt.
+        max_prompt_length: The most tokens in the prompt.
+        line_length: The length of a line that nothing else fixes. With 0 the model chooses.
+        prosody: Rhyme classes, tones, forms and tunes, as `prosody.py` describes them.
+    """
+
     def __init__(
         self,
         tokenizer: Any,
@@ -27,6 +50,11 @@ class MMTGProcessor(ProcessorMixin):
         prosody: dict[str, Any] | None = None,
         format_version: int = FORMAT_VERSION,
     ) -> None:
+        if format_version > FORMAT_VERSION:
+            raise ValueError(
+                f"The processor has format {format_version}, and this release reads up to {FORMAT_VERSION}. "
+                "Upgrade mmtg."
+            )
         super().__init__(tokenizer)
         tokenizer.add_tokens([START_TOKEN, LINE_TOKEN, END_TOKEN], special_tokens=True)
         self.encoder = encoder
@@ -39,6 +67,99 @@ class MMTGProcessor(ProcessorMixin):
         self.line_length = line_length
         self.prosody = prosody
         self.format_version = format_version
+
+    def __call__(
+        self, topic: Any = None, images: Any = None, text: Any = None, return_tensors: str = "pt", **shape: Any
+    ) -> BatchFeature:
+        """Prepare one input, or a batch, for `MMTGModel.generate`.
+
+        Args:
+            topic: A string, or a list of them for a batch.
+            images: Paths, folders or PIL images, with `None` for a step without one. A list of lists is a batch.
+            text: Strings, one for each picture, with `None` or `""` for a step without one.
+            shape: The fields of `Shape`: `lines`, `template`, `form`, `tune`, `acrostic`, `rhyme`, `poem`, `rewrite`.
+        """
+        batch = split_batch(topic, images, text)
+        for experiences in batch:
+            if len(experiences.images) > self.max_steps:
+                raise ValueError(
+                    f"There are {len(experiences.images)} experiences, and the model takes {self.max_steps}. "
+                    "Give fewer, or use the pipeline, which writes stanzas."
+                )
+        plans = [self.plan(experiences, **shape) for experiences in batch]
+        examples = [self.embed(experiences, plan)[0] for experiences, plan in zip(batch, plans)]
+        return BatchFeature(self.pad(examples), tensor_type=return_tensors)
+
+    def pair(self, topic: Any = None, images: Any = None, texts: Any = None) -> Experiences:
+        """Check one input, and pair its pictures and texts."""
+        batch = split_batch(topic, images, texts)
+        if len(batch) > 1:
+            raise ValueError(f"This is a batch of {len(batch)} inputs where one is expected. Give a list of dicts.")
+        return batch[0]
+
+    def plan(self, experiences: Experiences, **shape: Any) -> list[list[Line]]:
+        """Each stanza's lines, with steps counted over the whole poem. Nothing is loaded, so a refusal is quick."""
+        if unknown := shape.keys() - inspect.signature(Shape).parameters.keys():
+            raise ValueError(f"There is no option {min(unknown)}. Check its spelling.")
+        asked, given = Shape(**shape), len(experiences.images)
+        template = make_template(asked, Prosody(self.prosody), max(2 * given, FEWEST_USUAL_LINES), self.line_length)
+        num_steps = given or min(count_couplets(len(template)), self.max_steps)
+        lines = [self._line(*pair) for pair in zip(spread_steps(num_steps, len(template)), template)]
+        count = -(-num_steps // self.max_steps)
+        stanzas = [list(part) for _, part in groupby(lines, lambda line: line.step * count // num_steps)]
+        if max(map(len, stanzas)) > self.max_lines:
+            raise ValueError(
+                f"That is {max(map(len, stanzas))} lines at once, and the model writes {self.max_lines}. Ask for fewer."
+            )
+        if asked.tune or any(line.tones for line in lines):
+            return stanzas
+        # Outside a fixed form, each stanza chooses its own rhyme.
+        return [
+            [line._replace(rhyme=line.rhyme - index * (line.rhyme < 0)) for line in stanza]
+            for index, stanza in enumerate(stanzas)
+        ]
+
+    def embed(self, experiences: Experiences, stanzas: list[list[Line]]) -> list[Example]:
+        """Run the encoder, and give each stanza of `plan` its own experiences."""
+        texts = self._embed([experiences.topic, *experiences.texts], self.clip.embed_texts)
+        pictures = self._embed(experiences.images, self.clip.embed_pictures)
+        prompt = self.prompt_ids(self.tokenize([experiences.topic])[0])
+        if not experiences.images:
+            pictures = np.zeros((stanzas[0][-1].step + 1, texts.shape[1]), np.float32)
+            return [Example(prompt, texts[0], pictures, pictures, stanzas[0])]
+        whole = Example(prompt, texts[0], pictures, texts[1:], [])
+        return [
+            replace(
+                whole,
+                image_embeds=whole.image_embeds[lines[0].step : lines[-1].step + 1],
+                text_embeds=whole.text_embeds[lines[0].step : lines[-1].step + 1],
+                plan=[line._replace(step=line.step - lines[0].step) for line in lines],
+            )
+            for lines in stanzas
+        ]
+
+    def pad(self, examples: Sequence[Example]) -> dict[str, torch.Tensor]:
+        """The batch, with `token_classes`: each token's rhyme class, its tone, and whether it is one letter."""
+        prosody = Prosody(self.prosody)
+        classes = [
+            (prosody.rhymes.sure(text[-1:]), prosody.tones.sure(text), len(text) == 1 and text.isalpha())
+            for text in self.token_texts()
+        ]
+        return collate(examples, self.token_ids["pad_token_id"]) | {"token_classes": torch.tensor(classes).T}
+
+    def decode(self, token_ids: Any, skip_special_tokens: bool = True, traditional: bool = False, **kwargs: Any) -> str:
+        """The lines, joined by newlines and without the prompt. With the special tokens, the sequence as it is."""
+        ids, layout = torch.as_tensor(token_ids).tolist(), self.token_ids
+        if not skip_special_tokens:
+            return self._spell(ids, False, False)
+        if layout["start_token_id"] in ids:
+            ids = ids[ids.index(layout["start_token_id"]) + 1 :]
+        runs = groupby(ids, lambda token: token == layout["line_token_id"])
+        lines = [tidy_spaces(self._spell(list(run), True, traditional)) for is_break, run in runs if not is_break]
+        return "\n".join(lines).rstrip("\n")
+
+    def batch_decode(self, sequences: Any, skip_special_tokens: bool = True, **kwargs: Any) -> list[str]:
+        return [self.decode(sequence, skip_special_tokens, **kwargs) for sequence in sequences]
 
     @property
     def clip(self) -> Encoder:
@@ -72,3 +193,40 @@ class MMTGProcessor(ProcessorMixin):
             return [ids["start_token_id"]]
         prefix = self.tokenize([self.topic_prompt])[0] if self.topic_prompt else []
         return [*(prefix + known)[: self.max_prompt_length], ids["start_token_id"]]
+
+    def _embed(self, items: Sequence[Any], embed: Any) -> np.ndarray:
+        present = [index for index, item in enumerate(items) if item]
+        embeddings = np.zeros((len(items), self.clip.embedding_size), np.float32)
+        embeddings[present] = embed([items[index] for index in present]).numpy()
+        return embeddings
+
+    def _line(self, step: int, line: TemplateLine) -> Line:
+        if line.length > self.max_line_length:
+            raise ValueError(
+                f"A line has {line.length} characters, and the model writes {self.max_line_length}. Shorten it."
+            )
+        width = max(line.pins, default=-1) + 1
+        pins = [self._pin(line.pins[place]) if place in line.pins else -1 for place in range(width)]
+        return Line(step, line.length, line.rhyme, pins, line.tones if any(line.tones) else ())
+
+    def _pin(self, character: str) -> int:
+        """The character's token. It carries its spelling too, since the vocabulary may lack or simplify it."""
+        tokens = self.tokenize([character])[0]
+        stand_in = self.token_ids["pad_token_id"] if self.tokenizer.unk_token_id is None else self.tokenizer.unk_token_id
+        if stand_in == self.token_ids["eos_token_id"]:
+            stand_in = self.tokenize(["_"])[0][0]
+        token = tokens[0] if len(tokens) == 1 else stand_in
+        return token if self.tokenizer.decode([token]) == character else token + SPELLING * ord(character)
+
+    def _spell(self, ids: list[int], skip_special_tokens: bool, traditional: bool) -> str:
+        pieces = []
+        for spelled, run in groupby(ids, lambda token: token >= SPELLING):
+            if spelled:
+                pieces.extend(chr(token // SPELLING) for token in run)
+            else:
+                pieces.append(self.tokenizer.decode(list(run), skip_special_tokens=skip_special_tokens))
+        text = "".join(pieces)
+        return converter("s2t").convert(tidy_spaces(text)) if traditional else text
+
+
+MMTGProcessor.register_for_auto_class("AutoProcessor")

@@ -19,6 +19,7 @@ class Classes:
 
     def __init__(self, usual: Sequence[str], others: Sequence[str]) -> None:
         self._usual = {character: number for number, members in enumerate(usual, 1) for character in members}
+        self._members = usual
         self._others = [set(members) for members in others]
         self._ambiguous = set("".join(others))
 
@@ -28,6 +29,10 @@ class Classes:
     def sure(self, character: str) -> int:
         """The class, if every reading has it."""
         return 0 if character in self._ambiguous else self.usual(character)
+
+    def examples(self, number: int) -> list[str]:
+        """The class's first few characters that have no other reading."""
+        return [character for character in self._members[number - 1] if self.sure(character)][:3]
 
     def allows(self, character: str, number: int) -> bool:
         """Whether some reading has the class. Any character fits class 0."""

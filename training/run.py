@@ -1,9 +1,8 @@
-"""Train a model by a recipe: `accelerate launch training/run.py [RECIPE] [KEY=VALUE ...]`."""
+"""`mmtg train` as a script for launchers: `accelerate launch training/run.py [RECIPE] [KEY=VALUE ...]`."""
 
+import runpy
 import sys
 
 if __name__ == "__main__":
-    from mmtg.training.phases import train
-    from mmtg.training.recipe import load_recipe
-
-    train(load_recipe(sys.argv[1], sys.argv[2:]))
+    sys.argv[1:1] = ["train"]
+    runpy.run_module("mmtg", run_name="__main__")

@@ -35,6 +35,7 @@ levels: {0: [5, 1], 1: [5, 4, 2, 1], 2: [5, 4, 3, 2, 1]}
 training:
   per_device_train_batch_size: 64
   per_device_eval_batch_size: 64
+  bf16: auto
   adam_beta2: 0.95
   logging_steps: 20
   save_steps: 200
