@@ -94,7 +94,7 @@ class MMTGGenerationMixin(GenerationMixin):
             use_cache = generation_config.use_cache and generation_config.num_beams == 1
             first.append(Guidance(scale, self._unguided(model_kwargs), use_cache))
         if writing.reuse_penalty:
-            first.append(ReusePenalty(writing.reuse_penalty, self.config))
+            first.append(ReusePenalty(writing.reuse_penalty, plan, self.config))
         if writing.reading_bias and writing.reading is not None:
             reading = Reading(*(_for_rows(_by_step(part), len(plan.line_steps)) for part in writing.reading))
             first.append(ReadingBias(writing.reading_bias, reading, plan, self.config))

@@ -39,15 +39,18 @@ class Guidance(LogitsProcessor):
 
 
 class ReusePenalty(LogitsProcessor):
-    """Takes `penalty` from a token's score for each time that the passage has used it."""
+    """Takes `penalty` from a token's score for each time that the passage has used it, or a later line pins it."""
 
-    def __init__(self, penalty: float, config: MMTGConfig) -> None:
-        self.penalty, self.config = penalty, config
+    def __init__(self, penalty: float, plan: Plan, config: MMTGConfig) -> None:
+        self.penalty, self.pins, self.config = penalty, plan.line_pins, config
 
     def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
         places = locate(input_ids, self.config)
         in_line = (places.line >= 0) & (places.written > 0)
-        return scores.scatter_add(1, input_ids, -self.penalty * in_line.to(scores))
+        later = torch.arange(self.pins.shape[1], device=scores.device) > places.line[:, -1:]
+        ahead = ((self.pins >= 0) & later[..., None]).flatten(1)
+        tokens = torch.cat([input_ids, self.pins.clamp(min=0).flatten(1) % SPELLING], 1)
+        return scores.scatter_add(1, tokens, -self.penalty * torch.cat([in_line, ahead], 1).to(scores))
 
 
 class Sparing(LogitsProcessor):

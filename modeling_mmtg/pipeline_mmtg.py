@@ -1,1 +1,175 @@
-CUSTOM_PIPELINES = {}
+"""The one function that writes. It is handed a processor and imports none, so it travels with a saved model."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from transformers import GenerationConfig, Pipeline
+
+from .drafts import Draft, score_drafts, write_drafts
+
+TASK = "poem-writing"
+CUSTOM_PIPELINES = {TASK: {"impl": "pipeline_mmtg.MMTGPipeline", "pt": ["AutoModel"]}}
+MOST_SAMPLES = 1000
+_CANDIDATES_FOR_EACH_REVISION = 8
+_WORDS_SHOWN = 5
+_GENERATION_OPTIONS = {
+    *vars(GenerationConfig()),
+    *("generation_config", "streamer", "logits_processor", "enforce_plan", "reuse_penalty", "reading_bias"),
+}
+_RANDOM_STATE = threading.Lock()  # sampling draws from torch's global generator
+
+
+class Request(NamedTuple):
+    experiences: Any
+    stanzas: list[Any]
+    revised: str  # the poem under revision, without spaces or line ends; empty for a new poem
+
+
+class MMTGPipeline(Pipeline):
+    """`pipe(topic="故乡", images=["moon.jpg", "sea.jpg"], seed=0)` returns a list of `samples` poems.
+
+    The input may also be a topic or a dict of the keywords. A list of those returns a list of lists, in order.
+
+    Keywords of an input:
+        topic, images, text: As for the processor. More experiences than the model takes are written as stanzas.
+        lines, template, form, tune, acrostic, rhyme, poem, rewrite: As for the processor. Revisions come best first.
+        order: Sort the pictures by `name` or `time`.
+        pick: Keep this many pictures, those that fit the topic best.
+
+    Keywords of a call:
+        samples: Poems for each input.
+        seed: The same seed and inputs give the same poems.
+        traditional: Write traditional characters.
+        Any option of `generate`, such as `temperature`.
+
+    A poem has `topic`, `lines` and `couplets`. A couplet has its `lines`, its `step`, that step's `image` and `text`,
+    the `image_words` and `text_words` that they read as, and the `weights` of topic, image and text (equation 8).
+    """
+
+    _load_processor = True
+    _load_tokenizer = False
+    _load_image_processor = False
+    _load_video_processor = False
+    _load_feature_extractor = False
+
+    def __call__(self, inputs: Any = None, *, batch_size: int | None = None, **options: Any) -> Any:
+        shared, writing, spelling = (
+            made | given
+            for made, given in zip(
+                (self._preprocess_params, self._forward_params, self._postprocess_params),
+                self._sanitize_parameters(**options),
+            )
+        )
+        is_one = inputs is None or isinstance(inputs, str | Mapping)
+        requests = self.preprocess([inputs] if is_one else list(inputs), **shared)
+        written = self.forward(requests, batch_size=batch_size or self._batch_size or 16, **writing)
+        poems = self.postprocess(written, **spelling)
+        return poems[0] if is_one else poems
+
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        if "num_return_sequences" in options:
+            options["samples"] = options.pop("num_return_sequences")
+        spelling = {name: options.pop(name) for name in {"traditional"} & options.keys()}
+        writing = {name: options.pop(name) for name in {"samples", "seed", *_GENERATION_OPTIONS} & options.keys()}
+        return options, writing, spelling
+
+    def preprocess(self, inputs: Sequence[Any], **shared: Any) -> list[Request]:
+        """Every input is planned before any is embedded, so that a mistake in the last is refused at once."""
+        planned = []
+        for number, given in enumerate(inputs, 1):
+            try:
+                planned.append(self._plan(**shared | _as_keywords(given)))
+            except ValueError as error:
+                raise ValueError(f"Input {number}: {error}" if len(inputs) > 1 else str(error)) from None
+        return [
+            Request(experiences, self.processor.embed(experiences, plan), revised)
+            for experiences, plan, revised in planned
+        ]
+
+    def _plan(
+        self,
+        topic: Any = None,
+        images: Any = None,
+        text: Any = None,
+        order: str | None = None,
+        pick: int | None = None,
+        **shape: Any,
+    ) -> tuple[Any, list[Any], str]:
+        experiences = self.processor.pair(topic, images, text, order)
+        if pick is not None:
+            experiences = self.processor.pick(experiences, pick)
+        plan = self.processor.plan(experiences, **shape)
+        return experiences, plan, "".join("".join(shape.get("poem") or "").replace("/", "").split())
+
+    def _forward(
+        self, requests: list[Request], batch_size: int = 16, samples: int = 1, seed: int | None = None, **generation: Any
+    ) -> list[dict[str, Any]]:
+        if not 1 <= samples <= MOST_SAMPLES:
+            raise ValueError(f"The number of samples is {samples}. Ask for 1 to {MOST_SAMPLES}.")
+        groups = [
+            [Draft(request.stanzas) for _ in range(samples * (_CANDIDATES_FOR_EACH_REVISION if request.revised else 1))]
+            for request in requests
+        ]
+        with _RANDOM_STATE, torch.random.fork_rng(enabled=seed is not None):
+            if seed is not None:
+                torch.manual_seed(seed)
+            drafts = [draft for group in groups for draft in group]
+            write_drafts(self.model, self.processor, drafts, batch_size, **generation)
+        return [
+            {
+                "experiences": dict(topic=request.experiences.topic, steps=self.processor.describe(request.experiences)),
+                "drafts": self._best(request, group, batch_size)[:samples] if request.revised else group,
+            }
+            for request, group in zip(requests, groups)
+        ]
+
+    def _best(self, request: Request, drafts: list[Draft], batch_size: int) -> list[Draft]:
+        """By score, with any draft that repeats a better one, or changes nothing, last."""
+        scores = score_drafts(self.model, self.processor, drafts, batch_size)
+        seen, fresh, repeats = {request.revised}, [], []
+        for _, draft in sorted(zip(scores, drafts), key=lambda pair: -pair[0]):
+            text = "".join("".join(map(self.processor.decode, draft.passages)).split())
+            (repeats if text in seen else fresh).append(draft)
+            seen.add(text)
+        return fresh + repeats
+
+    def postprocess(self, written: list[dict[str, Any]], traditional: bool = False) -> list[list[dict[str, Any]]]:
+        return [[self._poem(draft, traditional, **one["experiences"]) for draft in one["drafts"]] for one in written]
+
+    def _poem(self, draft: Draft, traditional: bool, topic: str, steps: list[dict[str, Any]]) -> dict[str, Any]:
+        couplets, first_step = [], 0
+        for stanza, passage, weights, reading in zip(draft.stanzas, draft.passages, draft.weights, draft.readings):
+            lines = self.processor.decode(passage, traditional=traditional).split("\n")
+            starts = range(0, max(len(lines) - 1, 1), 2)
+            for start in starts:
+                step = stanza.plan[start].step
+                words = [[], []] if reading is None else [self._words(ids, traditional) for ids in reading[:, step]]
+                couplets.append(
+                    {
+                        "lines": lines[start : None if start == starts[-1] else start + 2],
+                        "step": first_step + step,
+                        **(steps[first_step + step] if steps else {"image": None, "text": None}),
+                        "image_words": words[0],
+                        "text_words": words[1],
+                        "weights": {
+                            part: round(weight, 3)
+                            for part, weight in zip(("topic", "image", "text"), weights[step].tolist())
+                        },
+                    }
+                )
+            first_step += len(stanza.image_embeds)
+        return {"topic": topic, "lines": [line for one in couplets for line in one["lines"]], "couplets": couplets}
+
+    def _words(self, token_ids: torch.Tensor, traditional: bool) -> list[str]:
+        shown = token_ids[:_WORDS_SHOWN].tolist()
+        return [self.processor.decode([token], traditional=traditional) for token in shown if token >= 0]
+
+
+def _as_keywords(given: Any) -> dict[str, Any]:
+    if given is None or isinstance(given, str):
+        return {"topic": given} if given else {}
+    if not isinstance(given, Mapping):
+        raise ValueError(f"An input must be a topic or a dict, not {type(given).__name__}. Pass pictures as images=.")
+    return {name: value for name, value in given.items() if value is not None}

@@ -7,12 +7,12 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 pillow_heif.register_heif_opener()
 
@@ -42,6 +42,14 @@ def check_picture(path: str | os.PathLike[str]) -> None:
     with _open_file(path) as image:
         image.draft(None, (1, 1))
         image.load()
+
+
+def time_taken(picture: Picture) -> str:
+    """The EXIF time, as `YYYY:MM:DD HH:MM:SS`, or `""`."""
+    with nullcontext(picture) if isinstance(picture, Image.Image) else _open_file(picture) as image:
+        exif = image.getexif()
+        time = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal) or exif.get(ExifTags.Base.DateTime)
+    return time if isinstance(time, str) and re.match(r"[12]\d{3}:", time) else ""
 
 
 def list_pictures(folder: str | os.PathLike[str], recursive: bool = False) -> list[Path]:

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 import torch
 from transformers import BatchFeature, ProcessorMixin
 
+from .album import check_pick, keep_steps, name_of, sort_steps
 from .encoders import CHINESE_CLIP, Encoder
 from .experiences import Experiences, split_batch
 from .layout import END_TOKEN, LINE_TOKEN, SPELLING, START_TOKEN, Example, Line, collate, count_couplets, spread_steps
@@ -90,12 +92,25 @@ class MMTGProcessor(ProcessorMixin):
         examples = [self.embed(experiences, plan)[0] for experiences, plan in zip(batch, plans)]
         return BatchFeature(self.pad(examples), tensor_type=return_tensors)
 
-    def pair(self, topic: Any = None, images: Any = None, texts: Any = None) -> Experiences:
-        """Check one input, and pair its pictures and texts."""
+    def pair(self, topic: Any = None, images: Any = None, texts: Any = None, order: str | None = None) -> Experiences:
+        """Check one input, and pair its pictures and texts. `order` sorts them by `name` or `time`."""
         batch = split_batch(topic, images, texts)
         if len(batch) > 1:
             raise ValueError(f"This is a batch of {len(batch)} inputs where one is expected. Give a list of dicts.")
-        return batch[0]
+        return sort_steps(batch[0], order)
+
+    def pick(self, experiences: Experiences, count: int) -> Experiences:
+        """The steps whose pictures fit the topic best, in their order."""
+        check_pick(experiences, count)
+        steps = [step for step, picture in enumerate(experiences.images) if picture is not None]
+        pictures = self._embed(experiences.images, self.clip.embed_pictures)[steps]
+        fit = pictures @ self.clip.embed_texts([experiences.topic])[0].numpy()
+        return keep_steps(experiences, sorted(steps[index] for index in np.argsort(-fit, kind="stable")[:count]))
+
+    def describe(self, experiences: Experiences) -> list[dict[str, str | None]]:
+        """Each step's `image`, as a path, and its `text`."""
+        pairs = zip(experiences.images, experiences.texts)
+        return [{"image": name_of(picture), "text": text or None} for picture, text in pairs]
 
     def plan(self, experiences: Experiences, **shape: Any) -> list[list[Line]]:
         """Each stanza's lines, with steps counted over the whole poem. Nothing is loaded, so a refusal is quick."""
@@ -181,8 +196,7 @@ class MMTGProcessor(ProcessorMixin):
 
     def token_texts(self) -> list[str]:
         """Each token's text without the spaces around it. A special token, and a part of a character, have none."""
-        texts = self.tokenizer.batch_decode([[index] for index in range(len(self.tokenizer))], skip_special_tokens=True)
-        return ["" if "\ufffd" in text else text.strip() for text in texts]
+        return _token_texts(self.tokenizer, len(self.tokenizer))
 
     def prompt_ids(self, topic_ids: Sequence[int]) -> list[int]:
         """The topic prompt of section 3.4, and START. What the vocabulary lacks acts through the topic's embedding."""
@@ -227,6 +241,12 @@ class MMTGProcessor(ProcessorMixin):
                 pieces.append(self.tokenizer.decode(list(run), skip_special_tokens=skip_special_tokens))
         text = "".join(pieces)
         return converter("s2t").convert(tidy_spaces(text)) if traditional else text
+
+
+@lru_cache(maxsize=4)
+def _token_texts(tokenizer: Any, size: int) -> list[str]:
+    texts = tokenizer.batch_decode([[index] for index in range(size)], skip_special_tokens=True)
+    return ["" if "\ufffd" in text else text.strip() for text in texts]
 
 
 MMTGProcessor.register_for_auto_class("AutoProcessor")

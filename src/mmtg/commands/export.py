@@ -1,1 +1,21 @@
-def add_to(c): pass
+"""`mmtg export`: save a model with its code and card."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from . import options
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser("export", help="save a model as a folder that opens without this package")
+    parser.add_argument("out", type=Path, metavar="DIR", help="a new folder, or an earlier export")
+    options.add_model(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    from mmtg.exporting import export_model
+
+    export_model(args.out, args.model, args.trust_remote_code)
+    print(args.out)

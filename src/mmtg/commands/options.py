@@ -27,14 +27,21 @@ def encoding(text: str) -> str:
         raise argparse.ArgumentTypeError(f"{text} is not a known encoding, such as utf-8, gbk or big5") from None
 
 
-def add_encoding(parser: argparse.ArgumentParser) -> None:
+def add_encoding(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--encoding", type=encoding, help="the text files' encoding (default: detected)")
 
 
-def add_model(parser: argparse.ArgumentParser) -> None:
+def add_model(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--model", metavar="DIR|ID", help="a model folder or Hub id (default: the bundled starter)")
     parser.add_argument("--trust-remote-code", action="store_true", help="run the model's own code, not this package's")
 
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, ensure_ascii=False))
+
+
+def hide_loading_bars() -> None:
+    """Keep the bars of downloads, which take minutes, and drop those of reading weights, which takes a moment."""
+    from transformers import logging
+
+    logging.set_tqdm_hook(lambda factory, args, kwargs: factory(*args, **kwargs | {"disable": True}))

@@ -1,1 +1,69 @@
-def add_to(c): pass
+"""`mmtg write`: print poems."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from . import options
+
+_PIPELINE_OPTIONS = (
+    *("order", "pick", "lines", "template", "form", "tune", "acrostic", "rhyme", "poem", "rewrite"),
+    *("samples", "seed", "traditional"),
+)
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser("write", help="write a poem from a topic, pictures and texts")
+    parser.set_defaults(run=run)
+
+    given = parser.add_argument_group("what to write from")
+    given.add_argument("--topic", metavar="TEXT")
+    given.add_argument("--images", nargs="+", action="extend", metavar="FILE|DIR", help="in order; '' skips a step")
+    given.add_argument("--texts", nargs="+", action="extend", metavar="TEXT", help="one a picture; '' skips a step")
+    given.add_argument("--input", type=Path, metavar="FILE", help="JSON Lines or CSV of topic, images and texts")
+    options.add_encoding(given)
+    given.add_argument("--order", choices=("name", "time"), help="sort the pictures by file name or EXIF time")
+    given.add_argument("--pick", type=options.positive, metavar="N", help="keep the N pictures that best fit the topic")
+
+    form = parser.add_argument_group("form")
+    form.add_argument("--lines", type=options.positive, metavar="N", help="(default: two a picture, at least four)")
+    form.add_argument("--template", help="_ is free, / ends a line, and anything else is kept: 春____/_____")
+    form.add_argument("--form", help="五言, 七言, 五言绝句, 七言绝句, 五言律诗 or 七言律诗")
+    form.add_argument("--tune", help="a tune of Song lyrics, such as 浣溪沙")
+    form.add_argument("--acrostic", metavar="TEXT", help="the characters that begin the lines")
+    rhyme = form.add_mutually_exclusive_group()
+    rhyme.add_argument("--rhyme", metavar="CHARACTER", help="the even lines rhyme with it (default: the model chooses)")
+    rhyme.add_argument("--no-rhyme", dest="rhyme", action="store_false", default=None)
+    form.add_argument("--poem", metavar="TEXT", help="a poem to revise, with / or line breaks between its lines")
+    form.add_argument(
+        "--rewrite", nargs="+", action="extend", type=options.positive, metavar="N", help="its lines to write again"
+    )
+
+    output = parser.add_argument_group("model and output")
+    options.add_model(output)
+    output.add_argument("--samples", type=options.positive, metavar="N", help="poems for each input (default: 1)")
+    output.add_argument("--seed", type=options.seed, help="the same seed gives the same poem")
+    output.add_argument("--traditional", action="store_true", help="write traditional characters")
+    output.add_argument("--json", action="store_true", help="one object a line, with what each couplet came from")
+
+
+def run(args: argparse.Namespace) -> None:
+    from mmtg.inputs import check_input, read_inputs
+    from mmtg.loading import find_model, load_pipeline
+
+    if args.input and (args.images or args.texts):
+        raise ValueError("--input holds the pictures and texts. Leave out --images and --texts, or --input.")
+    if args.input:
+        inputs = list(read_inputs(args.input, args.encoding, args.topic))
+    else:
+        inputs = [check_input(args.topic, args.images, args.texts)]
+    folder = find_model(args.model)
+    options.hide_loading_bars()
+    pipe = load_pipeline(folder, args.trust_remote_code)
+    chosen = {name: getattr(args, name) for name in _PIPELINE_OPTIONS if getattr(args, name) is not None}
+    poems = [poem for samples in pipe(inputs, **chosen) for poem in samples]
+    if args.json:
+        for poem in poems:
+            options.print_json(poem)
+    else:
+        print("\n\n".join("\n".join(poem["lines"]) for poem in poems))

@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PHOTOS := $(addprefix examples/photos/,moon.jpg sea.jpg snow-mountains.jpg autumn.jpg rain.jpg)
+
+.PHONY: demo test lint
+
+demo: .venv/installed
+	$(BIN)/mmtg write --topic 故乡 --images $(PHOTOS) --seed 0
+
+test: .venv/installed
+	$(BIN)/pytest -q
+
+# mypy and import-linter cannot follow the mapping of folders to packages, so they read an installed copy.
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build
+	$(BIN)/pip install -q --no-deps --target build/site .
+	cd build/site && ../../$(BIN)/mypy --config-file ../../setup.cfg --cache-dir ../../.mypy_cache mmtg
+	cd build/site && ../../$(BIN)/lint-imports --no-cache --config ../../setup.cfg
+	rm -rf build
+
+.venv/installed: setup.cfg constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -c constraints.txt -e '.[dev]'
+	touch $@
