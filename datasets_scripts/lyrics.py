@@ -62,5 +62,7 @@ def _seconds(minutes: str, seconds: str, fraction: str) -> float:
 def _sung(lines: Iterable[str]) -> list[str]:
     tidy = (tidy_spaces(_LEADING_MARK.sub("", line)) for line in lines)
     return [
-        line for line in tidy if any(map(str.isalnum, line)) and not (_SECTION_MARK.fullmatch(line) or _CREDIT.match(line))
+        line
+        for line in tidy
+        if any(map(str.isalnum, line)) and not (_SECTION_MARK.fullmatch(line) or _CREDIT.match(line))
     ]

@@ -1,5 +1,6 @@
 """A poem on its way: written stanza by stanza, in batches with other poems, and scored if it is a revision."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -77,7 +78,7 @@ def _carry_rhymes(inputs: dict[str, torch.Tensor], draft: Draft, config: Any) ->
     """A group keeps the class that an earlier stanza chose, and earlier rhyme words leave their classes."""
     token_rhymes, taken = inputs["token_classes"][0], []
     for stanza, passage in zip(draft.stanzas, draft.passages):
-        endings = [token % SPELLING for token, after in zip(passage, passage[1:]) if after == config.line_token_id]
+        endings = [token % SPELLING for token, after in itertools.pairwise(passage) if after == config.line_token_id]
         for line, ending in zip(stanza.plan, endings):
             if line.rhyme < 0:
                 inputs["line_rhymes"][inputs["line_rhymes"] == line.rhyme] = token_rhymes[ending]

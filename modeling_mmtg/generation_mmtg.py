@@ -50,7 +50,11 @@ class MMTGGenerationMixin(GenerationMixin):
         """
 
         def setting(name: str) -> Any:
-            found = (kwargs.get(name), getattr(generation_config, name, None), getattr(self.generation_config, name, None))
+            found = (
+                kwargs.get(name),
+                getattr(generation_config, name, None),
+                getattr(self.generation_config, name, None),
+            )
             return next((value for value in found if value is not None), None)
 
         if setting("prefill_chunk_size"):
@@ -107,7 +111,8 @@ class MMTGGenerationMixin(GenerationMixin):
         )
         line_break = self.config.line_token_id
         return LogitsProcessorList(
-            first + [Sparing(one, line_break) if isinstance(one, RepetitionPenaltyLogitsProcessor) else one for one in usual]
+            first
+            + [Sparing(one, line_break) if isinstance(one, RepetitionPenaltyLogitsProcessor) else one for one in usual]
         )
 
     def _unguided(self, model_kwargs: dict[str, Any]) -> Any:

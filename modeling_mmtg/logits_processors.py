@@ -111,6 +111,9 @@ class PlanEnforcer(LogitsProcessor):
 
         allowed = (classes.is_letter | (length == 0)) & ((classes.tone == tone) | (tone == 0))
         rhyming = self._rhyming(input_ids, everywhere, here)
+        # A small vocabulary may run out of a rhyme. One that the model chose for itself is then given up.
+        exhausted = ~(rhyming & allowed & scores.isfinite()).any(-1, keepdim=True)
+        rhyming |= exhausted & (at_lines(plan.line_rhymes, here.line) < 0)
         allowed &= rhyming | (here.written + 1 < limit)
         allowed[:, config.eos_token_id] = False
         may_end = (length == 0) & (here.written > 0) & rhyming.gather(1, input_ids[:, -1:])

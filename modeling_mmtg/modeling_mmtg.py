@@ -71,7 +71,9 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
     @classmethod
     def from_decoder(cls, decoder: PreTrainedModel, **config: Any) -> Self:
         """A new model around a causal language model, whose weights are kept."""
-        return cls(MMTGConfig(text_config=decoder.config, **config), decoder)
+        # A new config resets the attention of those inside it, and a decoder without one attends with no causal mask.
+        attention = decoder.config._attn_implementation
+        return cls(MMTGConfig(text_config=decoder.config, attn_implementation=attention, **config), decoder)
 
     def save_pretrained(self, *args: Any, **kwargs: Any) -> Any:
         """The folder also opens through `AutoModelForCausalLM` and `transformers.pipeline`."""

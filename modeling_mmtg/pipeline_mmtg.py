@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import torch
 from transformers import GenerationConfig, Pipeline
@@ -21,7 +22,8 @@ _GENERATION_OPTIONS = {
 _RANDOM_STATE = threading.Lock()  # sampling draws from torch's global generator
 
 
-class Request(NamedTuple):
+@dataclass
+class Request:
     experiences: Any
     stanzas: list[Any]
     revised: str  # the poem under revision, without spaces or line ends; empty for a new poem
@@ -104,7 +106,12 @@ class MMTGPipeline(Pipeline):
         return experiences, plan, "".join("".join(shape.get("poem") or "").replace("/", "").split())
 
     def _forward(
-        self, requests: list[Request], batch_size: int = 16, samples: int = 1, seed: int | None = None, **generation: Any
+        self,
+        requests: list[Request],
+        batch_size: int = 16,
+        samples: int = 1,
+        seed: int | None = None,
+        **generation: Any,
     ) -> list[dict[str, Any]]:
         if not 1 <= samples <= MOST_SAMPLES:
             raise ValueError(f"The number of samples is {samples}. Ask for 1 to {MOST_SAMPLES}.")
@@ -119,7 +126,10 @@ class MMTGPipeline(Pipeline):
             write_drafts(self.model, self.processor, drafts, batch_size, **generation)
         return [
             {
-                "experiences": dict(topic=request.experiences.topic, steps=self.processor.describe(request.experiences)),
+                "experiences": {
+                    "topic": request.experiences.topic,
+                    "steps": self.processor.describe(request.experiences),
+                },
                 "drafts": self._best(request, group, batch_size)[:samples] if request.revised else group,
             }
             for request, group in zip(requests, groups)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from transformers import BatchFeature, ProcessorMixin
+from transformers import BatchFeature, PreTrainedConfig, ProcessorMixin
 
 from .album import check_pick, keep_steps, name_of, sort_steps
 from .encoders import CHINESE_CLIP, Encoder
@@ -69,6 +69,11 @@ class MMTGProcessor(ProcessorMixin):
         self.line_length = line_length
         self.prosody = prosody
         self.format_version = format_version
+
+    @classmethod
+    def _load_tokenizer_from_pretrained(cls, *args: Any, **kwargs: Any) -> Any:
+        """Without a config of its own, `AutoTokenizer` would ask to run the model's code, which it does not need."""
+        return super()._load_tokenizer_from_pretrained(*args, **kwargs | {"config": PreTrainedConfig()})
 
     def __call__(
         self, topic: Any = None, images: Any = None, text: Any = None, return_tensors: str = "pt", **shape: Any
@@ -226,7 +231,9 @@ class MMTGProcessor(ProcessorMixin):
     def _pin(self, character: str) -> int:
         """The character's token. It carries its spelling too, since the vocabulary may lack or simplify it."""
         tokens = self.tokenize([character])[0]
-        stand_in = self.token_ids["pad_token_id"] if self.tokenizer.unk_token_id is None else self.tokenizer.unk_token_id
+        stand_in = (
+            self.token_ids["pad_token_id"] if self.tokenizer.unk_token_id is None else self.tokenizer.unk_token_id
+        )
         if stand_in == self.token_ids["eos_token_id"]:
             stand_in = self.tokenize(["_"])[0][0]
         token = tokens[0] if len(tokens) == 1 else stand_in

@@ -1,6 +1,6 @@
 """The template: each line's length, its pinned characters, its tones and its rhyme.
 
-A form, a tune, an acrostic, a line count and a revision are all shorthand for one, and may be combined where they agree.
+A form, a tune, an acrostic, a line count and a revision are shorthand for one, and combine where they agree.
 """
 
 import re
@@ -197,7 +197,9 @@ def _rhyme_class(character: str, prosody: Prosody) -> int:
         raise ValueError(f"The rhyme {character} is not one character with a known reading. Give one, such as 江.")
     if not prosody.rhymes.sure(plain):
         alike = "".join(prosody.rhymes.examples(number))
-        warnings.warn(f"{character} has several readings. The poem takes the one that rhymes with {alike}.", stacklevel=1)
+        warnings.warn(
+            f"{character} has several readings. The poem takes the one that rhymes with {alike}.", stacklevel=1
+        )
     return number
 
 

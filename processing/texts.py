@@ -28,7 +28,5 @@ def tidy_spaces(text: str) -> str:
 
 def normalize_text(text: str) -> str:
     """Simplified characters and half-width letters on one line. Chinese punctuation keeps its width."""
-    text = _ALL_BUT_CHINESE_PUNCTUATION.sub(
-        lambda run: unicodedata.normalize("NFKC", run[0]), _INVISIBLE.sub("", text)
-    )
+    text = _ALL_BUT_CHINESE_PUNCTUATION.sub(lambda run: unicodedata.normalize("NFKC", run[0]), _INVISIBLE.sub("", text))
     return converter("t2s").convert(tidy_spaces(text))

@@ -29,6 +29,15 @@ def test_a_padded_batch_equals_its_single_inputs(model):
         assert_close(together.kl[row], alone.kl[0])
 
 
+def test_a_model_made_around_a_decoder_cannot_see_ahead(model):
+    made = MMTGModel.from_decoder(model.decoder, embedding_size=16, hidden_size=8)
+    made.token_table.fill(torch.randn(40, 16))
+    inputs = batch_of(random_example(0, 3), random_example(1, 2))
+    before = made(**inputs).logits[0]
+    inputs["input_ids"][0, -2] = 0
+    assert (made(**inputs).logits[0] != before).any(-1).nonzero().min() == len(before) - 2
+
+
 def test_a_padded_batch_writes_what_its_single_inputs_write(model):
     examples = [random_example(seed, steps, passage=False) for seed, steps in enumerate([3, 1, 2])]
     inputs = batch_of(*examples)

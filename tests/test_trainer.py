@@ -22,7 +22,9 @@ def arguments(folder, **changes):
 def items(count):
     levels = [5, 1, 4, 2, 3]
     return [
-        Item(random_example(seed, 5 - seed % 4), levels[seed % 5], random_example(99, 5 - seed % 4) if seed % 2 else None)
+        Item(
+            random_example(seed, 5 - seed % 4), levels[seed % 5], random_example(99, 5 - seed % 4) if seed % 2 else None
+        )
         for seed in range(count)
     ]
 
@@ -44,7 +46,9 @@ def test_gradient_accumulation_equals_one_large_batch(tmp_path, negative_loss):
     def weights(size, steps):
         model = random_model(bridge=True)
         sgd = {"optim": "sgd", "learning_rate": 0.1, "max_grad_norm": 0, "negative_loss": negative_loss}
-        args = arguments(tmp_path, max_steps=2, per_device_train_batch_size=size, gradient_accumulation_steps=steps, **sgd)
+        args = arguments(
+            tmp_path, max_steps=2, per_device_train_batch_size=size, gradient_accumulation_steps=steps, **sgd
+        )
         MMTGTrainer(model, args, train_dataset=items(8)).train()
         return model.state_dict()
 
@@ -60,7 +64,9 @@ def test_each_epoch_sees_exactly_its_levels(tmp_path, dataset, trained):
             return super().compute_loss(model, inputs, *args, **kwargs)
 
     data = LevelledDataset(EPassages(dataset), "train", Schedule(), ExampleMaker(pipe.processor, pipe.model.config))
-    Watched(pipe.model, arguments(tmp_path, num_train_epochs=5, per_device_train_batch_size=32), train_dataset=data).train()
+    Watched(
+        pipe.model, arguments(tmp_path, num_train_epochs=5, per_device_train_batch_size=32), train_dataset=data
+    ).train()
     assert seen == {0: {5, 1}, 1: {5, 4, 2, 1}, 2: {5, 4, 2, 1}, 3: {5, 4, 3, 2, 1}, 4: {5, 4, 3, 2, 1}}
 
 

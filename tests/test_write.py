@@ -76,7 +76,8 @@ def test_a_csv_file_gives_what_json_lines_give(write, pool, tmp_path, encoding):
         {"topic": "春天的江水", "texts": ["山", "水", "风"]},
         {"topic": 2024},
     ]
-    table = f'Topic,Images,Texts\r\n故乡,beside.png|{pool}/1.png,|月光\r\n\r\n春天的江水,,"[""山"",""水"",""风""]"\r\n2024,,\r\n'
+    table = f"Topic,Images,Texts\r\n故乡,beside.png|{pool}/1.png,|月光\r\n\r\n"
+    table += '春天的江水,,"[""山"",""水"",""风""]"\r\n2024,,\r\n'
     (tmp_path / "rows.csv").write_bytes(table.encode(encoding))
     poems = objects(write("--input", tmp_path / "rows.csv", "--json"))
     assert poems == objects(write("--input", save_rows(tmp_path / "rows.jsonl", rows), "--json"))

@@ -15,7 +15,7 @@ from mmtg.modeling import MMTGModel
 NOISE = 0.05
 PHOTO_SHARE = 0.5
 MAX_PHOTOS = 4096
-# How often a passage has pictures, texts, both, a mix from step to step, and no experience at all, which guidance needs.
+# How often a passage has pictures, texts, both, a mix from step to step, and no experience, which guidance needs.
 MODES = {"pictures": 0.5, "both": 0.22, "texts": 0.1, "mixed": 0.05, "topic": 0.05, "none": 0.08}
 
 

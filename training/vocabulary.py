@@ -29,7 +29,9 @@ def character_tokenizer(works: Sequence[Work], size: int, known: Sequence[str] =
     counts: Counter[str] = Counter()
     for start in range(0, len(works), _WORKS_AT_ONCE):
         counts.update(normalize_text(_joined(works[start : start + _WORKS_AT_ONCE])))
-    written = [text for text, _ in counts.most_common() if not text.isascii() and unicodedata.category(text)[0] in "LNP"]
+    written = [
+        text for text, _ in counts.most_common() if not text.isascii() and unicodedata.category(text)[0] in "LNP"
+    ]
     tokens = dict.fromkeys([*known, *_FIRST_TOKENS, *written[:size]])
     backend = Tokenizer(models.WordLevel({token: index for index, token in enumerate(tokens)}, UNKNOWN_TOKEN))
     backend.pre_tokenizer = pre_tokenizers.Split(Regex("."), "isolated")
