@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from datasets import Dataset, Features, List, Value
@@ -19,11 +19,9 @@ from .embedding_cache import CachedEncoder
 from .levels import LEVELS, compose_level
 from .passages import SPLITS, Passage, assign_splits, couplets
 from .pool import Experience
+from .ranker import Ranker
 from .retrieval import Retriever
 from .writer import DatasetWriter, write_dataset
-
-if TYPE_CHECKING:
-    from .ranker import Ranker
 
 BATCH_SIZE = 256
 _FEATURES = Features(topic=Value("string"), lines=List(Value("string")), author=Value("string"), split=Value("string"))
@@ -35,7 +33,7 @@ def build_dataset(
     encoder: CachedEncoder,
     out: Path,
     counts: Counter[str],
-    ranker: "Ranker | None" = None,
+    ranker: Ranker | None = None,
     seed: int = 0,
     description: str = "",
 ) -> None:

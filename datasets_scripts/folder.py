@@ -94,6 +94,10 @@ class EPassages:
         ids = row["experience_ids"]
         return self.topic_embeds[row["topic_id"]], self.image_embeds[ids], self.text_embeds[ids]
 
+    def input_of(self, row: dict[str, Any]) -> dict[str, Any]:
+        """A level row as the pipeline's keywords."""
+        return {"topic": row["topic"], "embeds": self.embeds_of(row), "lines": len(row["lines"])}
+
     def _read(self, part: str, columns: list[str] | None = None) -> pa.Table:
         if part not in self.manifest["files"]:
             raise ValueError(f"{self.name}: the dataset has no {part}. It has: {', '.join(self.manifest['files'])}.")

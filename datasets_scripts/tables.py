@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import os
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -60,6 +61,16 @@ def read_rows(path: Path, encoding: str | None = None) -> Iterator[tuple[int, Ro
 
 def lower_columns(row: Row) -> Row:
     return {name.strip().lower(): value for name, value in row.items()}
+
+
+def read_rating(row: Row, column: str, where: str) -> float | None:
+    """A rating from 1 to 5, or `None` for an empty cell. `4.0`, `3,5` and a full-width digit are read as meant."""
+    if column.lower() not in row:
+        raise ValueError(f"{where}: there is no column {column}. Keep the sheet's header as it was written.")
+    text = "" if row[column.lower()] is None else str(row[column.lower()]).strip()
+    if text and not (re.fullmatch(r"\d([.,]\d{1,2})?", text) and 1 <= float(text.replace(",", ".")) <= 5):
+        raise ValueError(f"{where}: {column} is {text}. Give a number from 1 to 5, or leave it empty.")
+    return float(text.replace(",", ".")) if text else None
 
 
 def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -6,6 +6,8 @@ from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
 FORMAT_VERSION = 1
+_CHOICES = {"channel": ("gru", "transformer"), "combination": ("add", "multiply"), "table_dtype": ("int8", "float32")}
+_INPUTS = ("topic", "image", "text")
 
 
 class MMTGConfig(PreTrainedConfig):
@@ -18,6 +20,13 @@ class MMTGConfig(PreTrainedConfig):
         max_steps: The most experiences in one passage, the paper's L.
         hidden_size: Width of the channels, the fusion and the projector.
         num_heads: Heads of the spanning influence.
+        projector_size: Width of the projector's hidden layer, if it is not `hidden_size`.
+        table_dtype: How the token table is stored: `int8` or `float32`.
+        inputs: The parts that the encoder takes, of `topic`, `image` and `text`. It ignores the others.
+        channel: The sequence model of section 3.1: `gru` or `transformer`.
+        combination: How e_k meets a token in equation 9: `add`, or `multiply`, the paper's sent.mul, as x * (1 + e_k).
+        average_steps: Give every step the mean of the steps' inputs, as the Images2Poem baseline does.
+        authors_variant: Compute what the authors' released code does, in place of equations 3 to 8.
         vocabulary_bridge: Read each embedding as a mix of the decoder's own token embeddings. The decoder then
             takes its own embeddings too, and there is no projector.
         bridge_top_k: Tokens in that mix.
@@ -48,6 +57,14 @@ class MMTGConfig(PreTrainedConfig):
     max_steps: int = 5
     hidden_size: int = 512
     num_heads: int = 4
+    projector_size: int | None = None
+    table_dtype: str = "int8"
+
+    inputs: list[str] | tuple[str, ...] = _INPUTS
+    channel: str = "gru"
+    combination: str = "add"
+    average_steps: bool = False
+    authors_variant: bool = False
 
     vocabulary_bridge: bool = False
     bridge_top_k: int = 12
@@ -72,6 +89,11 @@ class MMTGConfig(PreTrainedConfig):
                 f"The checkpoint has format {self.format_version}, and this release reads up to {FORMAT_VERSION}. "
                 "Upgrade mmtg."
             )
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise ValueError(f"{name} is {getattr(self, name)}. Choose {' or '.join(choices)}.")
+        if not set(self.inputs) <= set(_INPUTS):
+            raise ValueError(f"inputs is {self.inputs}. List any of: {', '.join(_INPUTS)}.")
         if self.hidden_size % self.num_heads:
             raise ValueError(f"hidden_size is {self.hidden_size}, which {self.num_heads} heads do not divide.")
 

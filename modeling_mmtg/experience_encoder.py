@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import nn
 
-from .channels import GRUChannel, TopicChannel
+from .channels import GRUChannel, TopicChannel, TransformerChannel
 from .configuration_mmtg import MMTGConfig
 from .fusion import Fusion
 from .spanning_influence import SpanningInfluence, gaussian_kl
@@ -32,8 +32,12 @@ class ExperienceEncoder(nn.Module):
         """`size` is the width of the inputs and of e_k."""
         super().__init__()
         self.topic_channel = TopicChannel(size, config.hidden_size)
-        self.image_channel = GRUChannel(size, config.hidden_size)
-        self.text_channel = GRUChannel(size, config.hidden_size)
+        self.image_channel, self.text_channel = (
+            GRUChannel(size, config.hidden_size)
+            if config.channel == "gru"
+            else TransformerChannel(size, config.hidden_size, config.num_heads, config.max_steps)
+            for _ in range(2)
+        )
         self.image_spanning = SpanningInfluence(config.hidden_size, config.num_heads, config.max_steps)
         self.text_spanning = SpanningInfluence(config.hidden_size, config.num_heads, config.max_steps)
         self.fusion = Fusion(config.hidden_size)

@@ -6,6 +6,7 @@ import torch
 from torch.nn.functional import pad
 from transformers import GenerationConfig, GenerationMixin, LogitsProcessorList, RepetitionPenaltyLogitsProcessor
 
+from .authors_variant import PadEndsLine
 from .line_plan import SPELLING, Plan, at_lines, complete_plan, in_plan, line_endings, locate, settle_rhymes
 from .logits_processors import Guidance, PlanEnforcer, ReadingBias, ReusePenalty, Sparing, TokenClasses
 from .vocabulary_bridge import Reading
@@ -66,7 +67,7 @@ class MMTGGenerationMixin(GenerationMixin):
         writing = Writing(self._classes(token_classes), reading, weights[0], weights[1], enforce_plan)
         kwargs = {name: value for name, value in kwargs.items() if name not in Writing._fields}
         if setting("max_new_tokens") is None and setting("max_length") is None:
-            kwargs["max_new_tokens"] = plan.line_steps.shape[1] * (self.config.max_line_length + 1) + 1
+            kwargs["max_new_tokens"] = plan.line_steps.shape[1] * (self.config.max_line_length + 2)
         for name in ("eos_token_id", "pad_token_id"):
             if setting(name) is None:
                 kwargs[name] = getattr(self.config, name)
@@ -89,9 +90,9 @@ class MMTGGenerationMixin(GenerationMixin):
     def _get_logits_processor(
         self, generation_config: GenerationConfig, logits_processor: Any, model_kwargs: dict[str, Any], **kwargs: Any
     ) -> LogitsProcessorList:
-        """Guidance comes first, on the raw scores. The plan comes last before sampling, so that nothing overrules it."""
+        """Guidance comes first, on the raw scores. The plan comes last before sampling, so nothing overrules it."""
         writing, plan = model_kwargs["writing"], Plan(*(model_kwargs[name] for name in Plan._fields))
-        first: list[Any] = []
+        first: list[Any] = [PadEndsLine(self.config)] if self.config.authors_variant else []
         # transformers' own guidance would call the model without the prompt and the plan.
         scale, generation_config.guidance_scale = generation_config.guidance_scale, None
         if scale not in (None, 1):

@@ -122,6 +122,8 @@ class PlanEnforcer(LogitsProcessor):
 
         pin, distance = next_pins(here, plan)
         forced = torch.where(here.written >= limit, config.line_token_id, torch.where(distance == 1, pin, -1))
+        if config.authors_variant:
+            forced = torch.where(input_ids[:, -1:] == config.line_token_id, config.start_token_id, forced)
         forced = torch.where(here.line >= plan.num_lines[:, None], config.eos_token_id, forced)
         only = torch.full_like(scores, -torch.inf).scatter(1, forced.clamp(min=0), 0.0)
         scores = torch.where(forced >= 0, only, scores)

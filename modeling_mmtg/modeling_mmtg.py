@@ -12,6 +12,7 @@ from torch import nn
 from transformers import AutoModelForCausalLM, Cache, PreTrainedModel, initialization
 from transformers.utils import ModelOutput
 
+from .authors_variant import AuthorsEncoder, slot_layout
 from .configuration_mmtg import MMTGConfig
 from .experience_encoder import EncodedExperiences, ExperienceEncoder, Masks
 from .generation_mmtg import MMTGGenerationMixin
@@ -51,7 +52,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         super().__init__(config)
         self.decoder = decoder if decoder is not None else AutoModelForCausalLM.from_config(config.text_config)
         vocab_size, width = self.decoder.get_input_embeddings().weight.shape
-        self.token_table = TokenTable(vocab_size, config.embedding_size)
+        self.token_table = TokenTable(vocab_size, config.embedding_size, config.table_dtype)
         self.bridge: VocabularyBridge | None = None
         self.projector: nn.Module | None = None
         if config.vocabulary_bridge:
@@ -59,10 +60,10 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
                 vocab_size, config.embedding_size, config.bridge_top_k, config.bridge_temperature
             )
         else:
-            self.projector = nn.Sequential(
-                nn.Linear(config.embedding_size, config.hidden_size), nn.Tanh(), nn.Linear(config.hidden_size, width)
-            )
-        self.experience_encoder = ExperienceEncoder(config, width if self.bridge else config.embedding_size)
+            inner = config.projector_size or config.hidden_size
+            self.projector = nn.Sequential(nn.Linear(config.embedding_size, inner), nn.Tanh(), nn.Linear(inner, width))
+        encoder_class = AuthorsEncoder if config.authors_variant else ExperienceEncoder
+        self.experience_encoder = encoder_class(config, width if self.bridge else config.embedding_size)
         self.plan_embedding = PlanEmbedding(config, width) if config.plan_inputs else None
         self.post_init()
         if self.projector is not None and not self.decoder.config.tie_word_embeddings:
@@ -116,8 +117,13 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         topic, images, texts = self._complete_embeds(topic_embeds, image_embeds, text_embeds)
         steps = images.new_ones(images.shape[:2], dtype=torch.bool) if step_mask is None else step_mask.bool()
         masks = Masks(
-            _present(topic, topic_mask), _present(images, image_mask) & steps, _present(texts, text_mask) & steps, steps
+            _present(topic, topic_mask) & ("topic" in self.config.inputs),
+            _present(images, image_mask) & steps & ("image" in self.config.inputs),
+            _present(texts, text_mask) & steps & ("text" in self.config.inputs),
+            steps,
         )
+        if self.config.average_steps:
+            images, texts = _mean_step(images, masks.image), _mean_step(texts, masks.text)
         present = torch.cat([masks.topic[:, None], masks.image, masks.text], 1)
         if self.bridge is None:
             reading, parts = None, torch.cat([topic[:, None], images, texts], 1) * present[..., None]
@@ -157,10 +163,10 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         """Equation 9: add e_k to the tokens of its own lines. The topic prompt gets none."""
         planned = in_plan(places, plan)[..., None]
         experience = at_lines(experience_embeds, at_lines(plan.line_steps, places.line)) * planned
-        if self.projector is None:
-            embeds = self.get_input_embeddings()(input_ids) + experience
-        else:
-            embeds = self.projector(self.token_table(input_ids) + experience)
+        tokens = self.get_input_embeddings()(input_ids) if self.projector is None else self.token_table(input_ids)
+        embeds = tokens + (experience if self.config.combination == "add" else tokens * experience)
+        if self.projector is not None:
+            embeds = self.projector(embeds)
         if self.plan_embedding is not None:
             embeds = embeds + self.plan_embedding(places, plan, self.get_input_embeddings()) * planned
         return embeds
@@ -209,13 +215,16 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
             if cache is not None and cache.get_seq_length() > 0:
                 raise ValueError("With a filled cache, pass every token so far as sequence_ids: lines are counted.")
             sequence_ids = input_ids
-        new = input_ids.shape[1]
-        places = Places(*(values[:, -new:] for values in locate(sequence_ids, self.config)))
-        if position_ids is None and attention_mask is not None:
+        new, places, type_embeds = input_ids.shape[1], locate(sequence_ids, self.config), 0
+        if self.config.authors_variant:
+            places, positions, types = slot_layout(sequence_ids, places, self.config)
+            position_ids, type_embeds = positions[:, -new:], self.get_input_embeddings()(types[:, -new:])
+        elif position_ids is None and attention_mask is not None:
             position_ids = (attention_mask.long().cumsum(-1) - 1).clamp(min=0)[:, -new:]
+        places = Places(*(values[:, -new:] for values in places))
 
         decoded = self.decoder(
-            inputs_embeds=self.embed_tokens(input_ids, places, plan, experience_embeds),
+            inputs_embeds=self.embed_tokens(input_ids, places, plan, experience_embeds) + type_embeds,
             attention_mask=attention_mask,
             position_ids=position_ids,
             cache=cache,
@@ -234,6 +243,11 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
 
 def _present(embeds: torch.Tensor, mask: torch.Tensor | None) -> torch.Tensor:
     return embeds.ne(0).any(-1) if mask is None else mask.bool()
+
+
+def _mean_step(embeds: torch.Tensor, present: torch.Tensor) -> torch.Tensor:
+    weights = present / present.sum(-1, keepdim=True).clamp(min=1)
+    return (embeds * weights[..., None].to(embeds.dtype)).sum(1, keepdim=True).expand_as(embeds)
 
 
 def _cross_entropy(logits: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:

@@ -37,6 +37,7 @@ class MMTGPipeline(Pipeline):
     Keywords of an input:
         topic, images, text: As for the processor. More experiences than the model takes are written as stanzas.
         lines, template, form, tune, acrostic, rhyme, poem, rewrite: As for the processor. Revisions come best first.
+        embeds: The topic's, the pictures' and the texts' embeddings, in the place of `images` and `text`.
         order: Sort the pictures by `name` or `time`.
         pick: Keep this many pictures, those that fit the topic best.
 
@@ -97,9 +98,10 @@ class MMTGPipeline(Pipeline):
         text: Any = None,
         order: str | None = None,
         pick: int | None = None,
+        embeds: Any = None,
         **shape: Any,
     ) -> tuple[Any, list[Any], str]:
-        experiences = self.processor.pair(topic, images, text, order)
+        experiences = self.processor.pair(topic, images, text, order, embeds)
         if pick is not None:
             experiences = self.processor.pick(experiences, pick)
         plan = self.processor.plan(experiences, **shape)
@@ -138,9 +140,11 @@ class MMTGPipeline(Pipeline):
     def _best(self, request: Request, drafts: list[Draft], batch_size: int) -> list[Draft]:
         """By score, with any draft that repeats a better one, or changes nothing, last."""
         scores = score_drafts(self.model, self.processor, drafts, batch_size)
-        seen, fresh, repeats = {request.revised}, [], []
+        seen = {request.revised}
+        fresh: list[Draft] = []
+        repeats: list[Draft] = []
         for _, draft in sorted(zip(scores, drafts), key=lambda pair: -pair[0]):
-            text = "".join("".join(map(self.processor.decode, draft.passages)).split())
+            text = "".join("".join(self._decode(passage) for passage in draft.passages).split())
             (repeats if text in seen else fresh).append(draft)
             seen.add(text)
         return fresh + repeats
@@ -151,7 +155,7 @@ class MMTGPipeline(Pipeline):
     def _poem(self, draft: Draft, traditional: bool, topic: str, steps: list[dict[str, Any]]) -> dict[str, Any]:
         couplets, first_step = [], 0
         for stanza, passage, weights, reading in zip(draft.stanzas, draft.passages, draft.weights, draft.readings):
-            lines = self.processor.decode(passage, traditional=traditional).split("\n")
+            lines = self._decode(passage, traditional).split("\n")
             starts = range(0, max(len(lines) - 1, 1), 2)
             for start in starts:
                 step = stanza.plan[start].step
@@ -172,9 +176,12 @@ class MMTGPipeline(Pipeline):
             first_step += len(stanza.image_embeds)
         return {"topic": topic, "lines": [line for one in couplets for line in one["lines"]], "couplets": couplets}
 
+    def _decode(self, passage: list[int], traditional: bool = False) -> str:
+        return self.processor.decode([self.model.config.start_token_id, *passage], traditional=traditional)
+
     def _words(self, token_ids: torch.Tensor, traditional: bool) -> list[str]:
         shown = token_ids[:_WORDS_SHOWN].tolist()
-        return [self.processor.decode([token], traditional=traditional) for token in shown if token >= 0]
+        return [self._decode([token], traditional) for token in shown if token >= 0]
 
 
 def _as_keywords(given: Any) -> dict[str, Any]:

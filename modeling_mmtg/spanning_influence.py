@@ -12,14 +12,18 @@ def masked_log_softmax(scores: torch.Tensor, mask: torch.Tensor) -> torch.Tensor
     return scores.float().masked_fill(~mask, -1e9).log_softmax(-1)
 
 
+def log_gaussian_prior(step_mask: torch.Tensor) -> torch.Tensor:
+    """log γ(j) of equation 5, `(batch, 1, j, k)`: a unit Gaussian around j, normalised over the steps."""
+    steps = torch.arange(step_mask.shape[1], device=step_mask.device)
+    return masked_log_softmax(-((steps[:, None] - steps) ** 2) / 2, step_mask[:, None, None])
+
+
 def gaussian_kl(log_alpha: torch.Tensor, present: torch.Tensor, step_mask: torch.Tensor) -> torch.Tensor:
     """Equation 5: KL(α_j ‖ γ(j)), summed over the heads and averaged over the steps j that are present.
 
     `log_alpha` is `(batch, heads, j, k)`, and the result `(batch,)`.
     """
-    steps = torch.arange(step_mask.shape[1], device=step_mask.device)
-    log_prior = masked_log_softmax(-((steps[:, None] - steps) ** 2) / 2, step_mask[:, None, None])
-    divergence = (log_alpha.exp() * (log_alpha - log_prior)).sum(-1).sum(1)  # (batch, j)
+    divergence = (log_alpha.exp() * (log_alpha - log_gaussian_prior(step_mask))).sum(-1).sum(1)  # (batch, j)
     return (divergence * present).sum(-1) / present.sum(-1).clamp(min=1)
 
 

@@ -1,6 +1,6 @@
 """The frozen token table, and the bridge that reads an embedding as a few tokens of the vocabulary.
 
-The table holds each token's CLIP text embedding. It is stored less its mean, as int8 with a scale for each row.
+The table holds each token's CLIP text embedding. It is stored less its mean, usually as int8, with a scale a row.
 A bridged model depends on its encoder only through this table and the mean picture.
 """
 
@@ -16,9 +16,9 @@ class TokenTable(nn.Module):
     scales: torch.Tensor
     mean: torch.Tensor
 
-    def __init__(self, vocab_size: int, embedding_size: int) -> None:
+    def __init__(self, vocab_size: int, embedding_size: int, dtype: str = "int8") -> None:
         super().__init__()
-        self.register_buffer("rows", torch.zeros(vocab_size, embedding_size, dtype=torch.int8))
+        self.register_buffer("rows", torch.zeros(vocab_size, embedding_size, dtype=getattr(torch, dtype)))
         self.register_buffer("scales", torch.zeros(vocab_size))
         self.register_buffer("mean", torch.zeros(embedding_size))
 
@@ -28,7 +28,8 @@ class TokenTable(nn.Module):
         mean = embeddings[known].mean(0)
         centred = (embeddings - mean) * known[:, None]
         scales = centred.abs().amax(-1) / 127
-        self.rows.copy_((centred / scales.clamp(min=1e-12)[:, None]).round())
+        rows = centred / scales.clamp(min=1e-12)[:, None]
+        self.rows.copy_(rows if self.rows.is_floating_point() else rows.round())
         self.scales.copy_(scales)
         self.mean.copy_(mean)
 

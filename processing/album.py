@@ -26,8 +26,8 @@ def sort_steps(experiences: Experiences, order: str | None) -> Experiences:
 
 
 def keep_steps(experiences: Experiences, steps: Sequence[int]) -> Experiences:
-    topic, images, texts = experiences
-    return Experiences(topic, [images[step] for step in steps], [texts[step] for step in steps])
+    images, texts = experiences.images, experiences.texts
+    return Experiences(experiences.topic, [images[step] for step in steps], [texts[step] for step in steps])
 
 
 def check_pick(experiences: Experiences, pick: int) -> None:

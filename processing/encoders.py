@@ -19,6 +19,7 @@ from transformers import AutoConfig, AutoImageProcessor, AutoModel, AutoTokenize
 from .pictures import Picture, open_picture
 
 CHINESE_CLIP = "OFA-Sys/chinese-clip-vit-base-patch16"
+WENLAN = "WenLan"  # the encoder of what `mmtg import` converts
 _CHINESE_CLIP_TOKENS = 52  # it was trained on no more, though its text tower has 512 positions
 _SIGLIP_TOWERS = {"image": "SiglipVisionModel", "text": "SiglipTextModel"}
 
@@ -84,6 +85,11 @@ class Encoder:
         return self._load(AutoConfig).model_type == "siglip"
 
     def _load(self, loader: Any) -> Any:
+        if self.name == WENLAN:
+            raise ValueError(
+                "This model takes WenLan's embeddings, and WenLan is not public, so pictures and texts cannot be "
+                "embedded for it. Write from an imported dataset's rows, with --dataset."
+            )
         return _load(loader, self.name, self.revision)
 
     def _embed(

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from PIL import Image
 
 from .pictures import Picture, expand_folders
@@ -19,6 +20,16 @@ class Experiences(NamedTuple):
     topic: str
     images: list[Picture | None]
     texts: list[str]
+    embeds: tuple[np.ndarray, ...] | None = None  # of the topic, the pictures and the texts, if they are known
+
+
+def embedded_experiences(topic: str | None, embeds: Sequence[Any]) -> Experiences:
+    """Experiences known by their embeddings alone, such as a dataset's. Zeros stand for a missing part."""
+    arrays = tuple(np.asarray(part, np.float32) for part in embeds)
+    if [part.ndim for part in arrays] != [1, 2, 2] or arrays[1].shape != arrays[2].shape or not len(arrays[1]):
+        shapes = [part.shape for part in arrays]
+        raise ValueError(f"The embeddings have shapes {shapes}. Give (size,), (steps, size) and (steps, size).")
+    return Experiences(_plain(topic, "The topic"), [None] * len(arrays[1]), [""] * len(arrays[1]), arrays)
 
 
 def pair_experiences(topic: str | None, images: Any, texts: Any) -> Experiences:

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
@@ -13,7 +12,7 @@ from transformers import BatchFeature, PreTrainedConfig, ProcessorMixin
 
 from .album import check_pick, keep_steps, name_of, sort_steps
 from .encoders import CHINESE_CLIP, Encoder
-from .experiences import Experiences, split_batch
+from .experiences import Experiences, embedded_experiences, split_batch
 from .layout import END_TOKEN, LINE_TOKEN, SPELLING, START_TOKEN, Example, Line, collate, count_couplets, spread_steps
 from .prosody import Prosody
 from .templates import Shape, TemplateLine, make_template
@@ -97,8 +96,14 @@ class MMTGProcessor(ProcessorMixin):
         examples = [self.embed(experiences, plan)[0] for experiences, plan in zip(batch, plans)]
         return BatchFeature(self.pad(examples), tensor_type=return_tensors)
 
-    def pair(self, topic: Any = None, images: Any = None, texts: Any = None, order: str | None = None) -> Experiences:
+    def pair(
+        self, topic: Any = None, images: Any = None, texts: Any = None, order: str | None = None, embeds: Any = None
+    ) -> Experiences:
         """Check one input, and pair its pictures and texts. `order` sorts them by `name` or `time`."""
+        if embeds is not None:
+            if images is not None or texts is not None:
+                raise ValueError("There are embeddings as well as pictures or texts. Give one or the other.")
+            return embedded_experiences(topic, embeds)
         batch = split_batch(topic, images, texts)
         if len(batch) > 1:
             raise ValueError(f"This is a batch of {len(batch)} inputs where one is expected. Give a list of dicts.")
@@ -141,22 +146,19 @@ class MMTGProcessor(ProcessorMixin):
 
     def embed(self, experiences: Experiences, stanzas: list[list[Line]]) -> list[Example]:
         """Run the encoder, and give each stanza of `plan` its own experiences."""
-        texts = self._embed([experiences.topic, *experiences.texts], self.clip.embed_texts)
-        pictures = self._embed(experiences.images, self.clip.embed_pictures)
-        prompt = self.prompt_ids(self.tokenize([experiences.topic])[0])
-        if not experiences.images:
-            pictures = np.zeros((stanzas[0][-1].step + 1, texts.shape[1]), np.float32)
-            return [Example(prompt, texts[0], pictures, pictures, stanzas[0])]
-        whole = Example(prompt, texts[0], pictures, texts[1:], [])
-        return [
-            replace(
-                whole,
-                image_embeds=whole.image_embeds[lines[0].step : lines[-1].step + 1],
-                text_embeds=whole.text_embeds[lines[0].step : lines[-1].step + 1],
-                plan=[line._replace(step=line.step - lines[0].step) for line in lines],
-            )
-            for lines in stanzas
-        ]
+        if experiences.embeds is not None:
+            topic, pictures, texts = experiences.embeds
+        else:
+            missing = [None] * (stanzas[-1][-1].step + 1)  # a topic alone has empty steps
+            pictures = self._embed(experiences.images or missing, self.clip.embed_pictures)
+            words = self._embed([experiences.topic, *(experiences.texts or missing)], self.clip.embed_texts)
+            topic, texts = words[0], words[1:]
+        prompt, examples = self.prompt_ids(self.tokenize([experiences.topic])[0]), []
+        for lines in stanzas:
+            steps = slice(lines[0].step, lines[-1].step + 1)
+            plan = [line._replace(step=line.step - steps.start) for line in lines]
+            examples.append(Example(prompt, topic, pictures[steps], texts[steps], plan))
+        return examples
 
     def pad(self, examples: Sequence[Example]) -> dict[str, torch.Tensor]:
         """The batch, with `token_classes`: each token's rhyme class, its tone, and whether it is one letter."""
@@ -240,7 +242,7 @@ class MMTGProcessor(ProcessorMixin):
         return token if self.tokenizer.decode([token]) == character else token + SPELLING * ord(character)
 
     def _spell(self, ids: list[int], skip_special_tokens: bool, traditional: bool) -> str:
-        pieces = []
+        pieces: list[str] = []
         for spelled, run in groupby(ids, lambda token: token >= SPELLING):
             if spelled:
                 pieces.extend(chr(token // SPELLING) for token in run)

@@ -14,6 +14,7 @@ from mmtg.data.folder import EPassages
 from mmtg.data.passages import Work
 from mmtg.modeling import MMTGConfig, MMTGModel
 from mmtg.modeling.vocabulary_bridge import TokenTable
+from mmtg.processing.encoders import WENLAN
 from mmtg.processing.processing_mmtg import MMTGProcessor
 
 from . import vocabulary
@@ -29,6 +30,7 @@ class Assembly(NamedTuple):
     model: MMTGModel
     processor: MMTGProcessor
     counts: np.ndarray  # each token's frequency in the corpus
+    new_tokens: list[int]  # those that the decoder has no trained embedding for, and the layout's
 
 
 def assemble(recipe: Recipe, data: EPassages, works: Sequence[Work]) -> Assembly:
@@ -36,7 +38,7 @@ def assemble(recipe: Recipe, data: EPassages, works: Sequence[Work]) -> Assembly
     refuse_unknown(recipe.processor, list(inspect.signature(MMTGProcessor).parameters), "The recipe's `processor`")
     if recipe.encoder:
         data.require_encoder(recipe.encoder)
-    model, processor, counts = assembly = (_continue if recipe.start_from else _begin)(recipe, data, works)
+    model, processor, counts, _ = assembly = (_continue if recipe.start_from else _begin)(recipe, data, works)
     if model.config.plan_inputs:
         processor.prosody = mandarin_prosody(processor.token_texts())
     inherited = model.generation_config.to_diff_dict() if recipe.start_from else {}
@@ -77,7 +79,7 @@ def _begin(recipe: Recipe, data: EPassages, works: Sequence[Work]) -> Assembly:
     if model.bridge:
         model.bridge.image_mean.copy_(typical_picture(sample_photos(data.image_embeds)))
         model.bridge.prior.copy_(vocabulary.frequency_prior(counts))
-    return Assembly(model, processor, counts)
+    return Assembly(model, processor, counts, _new_tokens(model, len(counts)))
 
 
 def _continue(recipe: Recipe, data: EPassages, works: Sequence[Work]) -> Assembly:
@@ -96,16 +98,23 @@ def _continue(recipe: Recipe, data: EPassages, works: Sequence[Work]) -> Assembl
         if model.bridge:
             rarest = float(model.bridge.prior[model.token_table.scales > 0].min())
             model.bridge.prior = torch.nn.functional.pad(model.bridge.prior, (0, size - old_size), value=rarest)
-        model.token_table = TokenTable(size, model.config.embedding_size)
+        model.token_table = TokenTable(size, model.config.embedding_size, model.config.table_dtype)
         vocabulary.fill_table(model, processor, counts, recipe.table_size, known)
-    return Assembly(model, processor, counts)
+    return Assembly(model, processor, counts, _new_tokens(model, old_size))
+
+
+def _new_tokens(model: MMTGModel, old_size: int) -> list[int]:
+    layout = {model.config.start_token_id, model.config.line_token_id, model.config.eos_token_id}
+    return sorted(layout | set(range(old_size, len(model.token_table.rows))))
 
 
 def _open(name: str, data: EPassages, **changes: Any) -> tuple[MMTGModel, MMTGProcessor]:
     folder = str(files("mmtg") / "starter") if name == "starter" else name
     processor = MMTGProcessor.from_pretrained(folder)
+    if processor.encoder == WENLAN:
+        raise ValueError(f"{name}: a model imported from the authors' release writes, but cannot be trained further.")
     data.require_encoder(processor.encoder)
-    return MMTGModel.from_pretrained(folder, dtype=torch.float32, **changes), processor
+    return MMTGModel.from_pretrained(folder, dtype=torch.float32, ignore_mismatched_sizes=True, **changes), processor
 
 
 def _decoder(description: str | dict[str, Any], processor: MMTGProcessor) -> PreTrainedModel:

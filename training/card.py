@@ -13,6 +13,13 @@ lines follows one of them. It implements [Multi-Modal Experience Inspired AI Cre
 
 ## Use
 
+{use}
+
+{description}"""
+_IMPORTED = """These are the weights released by the paper's authors, converted. They take WenLan's
+embeddings, and WenLan is not public, so they write only from the rows of the authors' data:
+`mmtg write --model FOLDER --dataset DATASET`."""
+_USE = """\
 The folder carries its own code. It needs `torch`, `transformers`, `pillow`, `pillow-heif` and `opencc`, and downloads
 the encoder `{encoder}` on first use.
 
@@ -27,15 +34,20 @@ inputs = processor(topic="故乡", text=["月光", "落叶"], return_tensors="pt
 print(processor.batch_decode(model.generate(**inputs), skip_special_tokens=True)[0])
 ```
 
-With the `mmtg` package: `mmtg write --model FOLDER --topic 故乡 --images moon.jpg leaves.jpg`.
+With the `mmtg` package: `mmtg write --model FOLDER --topic 故乡 --images moon.jpg leaves.jpg`."""
+_ADAPTER_NOTE = (
+    "This folder holds a LoRA adapter, which `mmtg` opens as it is. For `AutoModel`, first merge it with "
+    "`mmtg export DIR --model FOLDER`."
+)
 
-{description}"""
 
-
-def write_card(folder: Path, config: MMTGConfig, description: str = "") -> None:
+def write_card(folder: Path, config: MMTGConfig, description: str = "", is_adapter: bool = False) -> None:
     """`description` is Markdown on what only the model's author knows: data, results and limits."""
     data = ModelCardData(
         library_name="transformers", pipeline_tag="image-text-to-text", tags=["mmtg", "poetry", "custom_code"]
     )
-    body = _BODY.format(max_steps=config.max_steps, encoder=config.encoder, description=description)
+    if is_adapter:
+        description = f"{_ADAPTER_NOTE}\n\n{description}"
+    use = _IMPORTED if config.authors_variant else _USE.format(encoder=config.encoder)
+    body = _BODY.format(max_steps=config.max_steps, use=use, description=description)
     ModelCard(f"---\n{data.to_yaml()}\n---\n\n{body.strip()}\n").save(folder / "README.md")

@@ -5,6 +5,7 @@ Every random choice is seeded by the epoch and the item, so a resumed run and a 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from torch.utils.data import Dataset, Sampler
@@ -62,6 +63,7 @@ class LevelledDataset(EpochDataset):
 
     A passage has as many items as the widest stage has levels, and they take the levels of the epoch in turn.
     With `rivals`, each negative comes with its passage under a higher level of the epoch.
+    With `size`, an epoch has that many levelled items, and the next goes on where it stopped.
     """
 
     def __init__(
@@ -73,12 +75,13 @@ class LevelledDataset(EpochDataset):
         rivals: bool = False,
         extra: TextDataset | None = None,
         seed: int = 0,
+        size: int | None = None,
     ) -> None:
         self.data, self.schedule, self.maker = data, schedule, maker
         self.rivals, self.extra, self.seed = rivals, extra, seed
         self.rows = {level: data.rows(level, split) for level in schedule.all_levels}
         self.passage_lengths = np.array([_length(lines) for lines in self.rows[schedule.all_levels[0]]["lines"]])
-        self.num_levelled = len(self.passage_lengths) * schedule.width
+        self.num_levelled = size or len(self.passage_lengths) * schedule.width
 
     def __len__(self) -> int:
         return self.num_levelled + len(self.extra or ())
@@ -88,7 +91,7 @@ class LevelledDataset(EpochDataset):
             self.extra.epoch = self.epoch
             return self.extra[index - self.num_levelled]
         levels, rng = self.schedule.levels(self.epoch), self.rng(index)
-        passage, level = index // self.schedule.width, levels[index % len(levels)]
+        passage, level = int(self._passage(index)), levels[index % len(levels)]
         row = self.rows[level][passage]
         example = self.maker.with_experiences(Work(row["topic"], row["lines"]), self.data.embeds_of(row), rng)
         higher = [other for other in levels if other > level]
@@ -98,11 +101,14 @@ class LevelledDataset(EpochDataset):
         return Item(example, level, replace(example, image_embeds=images, text_embeds=texts))
 
     def lengths(self) -> np.ndarray:
-        lengths = self.passage_lengths.repeat(self.schedule.width)
+        lengths = self.passage_lengths[self._passage(np.arange(self.num_levelled))]
         if self.extra is None:
             return lengths
         self.extra.epoch = self.epoch
         return np.concatenate([lengths, self.extra.lengths()])
+
+    def _passage(self, index: Any) -> Any:
+        return (self.epoch * self.num_levelled + index) // self.schedule.width % len(self.passage_lengths)
 
 
 class LengthGroupedSampler(Sampler[int]):

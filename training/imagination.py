@@ -43,7 +43,7 @@ class Imagination:
         self.text_length, self.image_length = np.median(lengths[lengths > 0]), float(centred.norm(dim=-1).median())
 
         # Favour tokens that are rare, that can be seen (a long row), and that real photos read as.
-        seen_in_photos = np.zeros(len(rows))
+        seen_in_photos = np.zeros(len(rows), int)
         if model.bridge:
             read = model.bridge.read(model.token_table, centred).token_ids
             seen_in_photos = np.bincount(read.flatten().numpy(), minlength=len(rows))

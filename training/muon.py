@@ -1,12 +1,14 @@
 """Muon (Jordan et al., 2024) for the decoder's inner matrices, with AdamW for every other parameter.
 
-torch's own Muon orthogonalises in bfloat16, which a CPU without that type emulates many times more slowly.
+torch's own Muon always orthogonalises in bfloat16, which a CPU without that type emulates many times more slowly.
 """
 
 from collections.abc import Callable
 from typing import Any
 
 import torch
+
+from mmtg.data.embedding_cache import fastest_device
 
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 _NEWTON_SCHULZ_STEPS = 5
@@ -36,6 +38,7 @@ class MuonWithAdamW(torch.optim.AdamW):
             state.update(step=torch.tensor(0.0), momentum=torch.zeros_like(matrix))  # AdamW's loader expects a step
         assert matrix.grad is not None
         direction = matrix.grad.lerp(state["momentum"].lerp_(matrix.grad, 1 - _MOMENTUM), _MOMENTUM)
+        direction = direction.to(fastest_device()[1])
         rows, columns = matrix.shape
         matrix.mul_(1 - rate * decay).sub_(orthogonalise(direction), alpha=rate * max(1, rows / columns) ** 0.5)
 

@@ -3,35 +3,36 @@
 Each phase keeps its checkpoints under `checkpoints/` in the output folder, and the same command resumes from them.
 """
 
-import json
 import logging
-from dataclasses import asdict, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import torch
 from accelerate import PartialState
+from peft import LoraConfig
 from transformers import set_seed
-from transformers.trainer_utils import get_last_checkpoint
 
 from mmtg.data.embedding_cache import fastest_device
 from mmtg.data.folder import EPassages
+from mmtg.data.passages import Work
 
 from .arguments import MMTGTrainingArguments
 from .assembly import assemble
 from .card import write_card
 from .curriculum import PAPER_STAGES, Schedule
-from .epochs import EpochDataset, LevelledDataset, TextDataset
+from .epochs import LevelledDataset, TextDataset
 from .examples import ExampleMaker
 from .imagination import Imagination, sample_photos
+from .lora import BASE, add_lora, save_adapter
 from .recipe import Recipe, refuse_unknown
+from .run_folder import claim_folder, last_whole_checkpoint
 from .texts import read_works, split_works, windows
 from .trainer import MMTGTrainer
 
 logger = logging.getLogger(__name__)
 
 PHASES = ("pretraining", "curriculum")
-_FREE_TO_CHANGE = ("output_dir", "generation", "card")  # no checkpoint depends on these
 
 
 def train(recipe: Recipe) -> Path:
@@ -40,37 +41,71 @@ def train(recipe: Recipe) -> Path:
     phases = {phase: _arguments(recipe, phase) for phase in PHASES if getattr(recipe, phase) is not None}
     if not phases:
         raise ValueError("The recipe trains nothing. Give `pretraining`, `curriculum` or both.")
-    schedule, data = Schedule(recipe.levels or PAPER_STAGES), EPassages(recipe.dataset)
+    if not 0 < recipe.imagined_share < 1:
+        raise ValueError(f"imagined_share is {recipe.imagined_share}. Give a share between 0 and 1.")
+    refuse_unknown(recipe.lora or {}, [field.name for field in fields(LoraConfig)], "The recipe's `lora`")
+    schedule, data, state = Schedule(recipe.levels or PAPER_STAGES), EPassages(recipe.dataset), PartialState()
     seed = next(iter(phases.values())).seed
-    with PartialState().main_process_first():
-        _claim(out, recipe, data)
+    if state.is_main_process:
+        claim_folder(recipe, data)
+    with state.main_process_first():
         works = read_works(recipe, data)
         set_seed(seed)
-        model, processor, counts = assemble(recipe, data, works)
+        model, processor, counts, new_tokens = assemble(recipe, data, works)
     works = [window for work in works for window in windows(work, model.config.max_lines)]
     imagination = Imagination(model, sample_photos(data.image_embeds), counts) if recipe.imagined else None
     maker = ExampleMaker(processor, model.config, imagination)
 
-    training: EpochDataset
-    validation: EpochDataset
+    is_hub_decoder = isinstance(recipe.decoder, str) and not recipe.start_from and not Path(recipe.decoder).is_dir()
+    if recipe.lora is not None and not is_hub_decoder and state.is_main_process:
+        model.decoder.save_pretrained(out / BASE)
+    trained = model if recipe.lora is None else add_lora(model, recipe.lora, new_tokens)
     for phase, args in phases.items():
-        if phase == "pretraining":
-            training = TextDataset(works, maker, seed)
-            validation = TextDataset(split_works(data, "validation"), maker, seed)
-        else:
-            size = round(len(data.rows(5, "train")) * schedule.width / (1 / recipe.imagined_share - 1))
-            extra = TextDataset(works, maker, seed + 1, size) if recipe.imagined else None
-            training = LevelledDataset(data, "train", schedule, maker, args.negative_loss == "pairwise", extra, seed)
-            validation = LevelledDataset(data, "validation", Schedule({0: (5, 1)}), maker, rivals=True, seed=seed)
         logger.info("Phase: %s", phase)
-        trainer = MMTGTrainer(model, args, train_dataset=training, eval_dataset=validation, processing_class=processor)
-        trainer.train(resume_from_checkpoint=get_last_checkpoint(args.output_dir))
+        datasets: dict[str, Any] = (
+            _text_datasets(works, data, maker, seed)
+            if phase == "pretraining"
+            else _levelled_datasets(recipe, schedule, works, data, maker, args)
+        )
+        trainer = MMTGTrainer(trained, args, processing_class=processor, **datasets)
+        trainer.train(resume_from_checkpoint=last_whole_checkpoint(Path(args.output_dir)))
         trainer.evaluate()
-    if trainer.is_world_process_zero():
-        model.save_pretrained(out)
+
+    weights = trainer.accelerator.get_state_dict(trainer.model_wrapped) if trainer.is_fsdp_enabled else None
+    if state.is_main_process:
+        if recipe.lora is None:
+            model.save_pretrained(out, state_dict=weights)
+        else:
+            save_adapter(trained, out, str(recipe.decoder) if is_hub_decoder else BASE)
         processor.save_pretrained(out)
-        write_card(out, model.config, recipe.card)
+        write_card(out, model.config, recipe.card, is_adapter=recipe.lora is not None)
     return out
+
+
+def _text_datasets(works: list[Work], data: EPassages, maker: ExampleMaker, seed: int) -> dict[str, Any]:
+    return {
+        "train_dataset": TextDataset(works, maker, seed),
+        "eval_dataset": TextDataset(split_works(data, "validation"), maker, seed),
+    }
+
+
+def _levelled_datasets(
+    recipe: Recipe,
+    schedule: Schedule,
+    works: list[Work],
+    data: EPassages,
+    maker: ExampleMaker,
+    args: MMTGTrainingArguments,
+) -> dict[str, Any]:
+    share = recipe.imagined_share if recipe.imagined else 0
+    total = recipe.epoch_size or round(len(data.rows(5, "train")) * schedule.width / (1 - share))
+    size = max(round(total * (1 - share)), 1)
+    extra = TextDataset(works, maker, args.seed + 1, total - size) if total > size else None
+    rivals = args.negative_loss == "pairwise"
+    return {
+        "train_dataset": LevelledDataset(data, "train", schedule, maker, rivals, extra, args.seed, size),
+        "eval_dataset": LevelledDataset(data, "validation", Schedule({0: (5, 1)}), maker, True, seed=args.seed),
+    }
 
 
 def _arguments(recipe: Recipe, phase: str) -> MMTGTrainingArguments:
@@ -80,21 +115,5 @@ def _arguments(recipe: Recipe, phase: str) -> MMTGTrainingArguments:
     if values.get("bf16") == "auto":
         values["bf16"] = fastest_device()[1] == torch.bfloat16
     values.setdefault("use_cpu", not torch.accelerator.is_available())
-    return MMTGTrainingArguments(**values | {"output_dir": str(Path(recipe.output_dir, "checkpoints", phase))})
-
-
-def _claim(out: Path, recipe: Recipe, data: EPassages) -> None:
-    """Refuse a folder that holds anything but this same run, whose checkpoints would be resumed or files replaced."""
-    settings = {name: value for name, value in asdict(recipe).items() if name not in _FREE_TO_CHANGE}
-    run = json.dumps(settings | {"dataset_content": data.manifest["files"]}, ensure_ascii=False, indent=2)
-    record = out / "checkpoints" / "recipe.json"
-    if not record.exists() and out.exists() and any(path.is_file() for path in (out, *out.rglob("*"))):
-        raise FileExistsError(f"{out} holds other files. Choose a new folder with output_dir=DIR.")
-    if any(out.glob("checkpoints/*/checkpoint-*")) or (out / "config.json").exists():
-        before, now = json.loads(record.read_text(encoding="utf-8")), json.loads(run)
-        if changed := [name for name in before if before[name] != now.get(name)]:
-            raise FileExistsError(
-                f"{out} holds a run with another `{changed[0]}`. Choose a new folder with output_dir=DIR, or delete it."
-            )
-    record.parent.mkdir(parents=True, exist_ok=True)
-    record.write_text(run, encoding="utf-8")
+    values["output_dir"] = str(Path(recipe.output_dir, "checkpoints", phase))
+    return MMTGTrainingArguments(**values)

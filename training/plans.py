@@ -23,8 +23,8 @@ class PlanSampler:
             return [Line(step, 0, rhyme) for step, rhyme in zip(steps, self._rhymes(lines, rng))]
         parts = zip(steps, lines, self._rhymes(lines, rng), self._pins(lines, rng), self._tones(lines, rng))
         return [
-            Line(step, len(line), *rest) if len(line) <= self.max_line_length else Line(step)
-            for step, line, *rest in parts
+            Line(step, len(line), rhyme, pins, tones) if len(line) <= self.max_line_length else Line(step)
+            for step, line, rhyme, pins, tones in parts
         ]
 
     def _rhymes(self, lines: Sequence[list[int]], rng: np.random.Generator) -> list[int]:

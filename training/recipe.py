@@ -33,6 +33,7 @@ class Recipe:
 
     imagined: bool = False
     imagined_share: float = 0.5
+    epoch_size: int | None = None
     levels: dict[int, list[int]] | None = None
     training: dict[str, Any] = field(default_factory=dict)
     pretraining: dict[str, Any] | None = None
@@ -47,7 +48,7 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
         key, equals, text = override.partition("=")
         if not equals:
             raise ValueError(f"{override}: a setting must be KEY=VALUE, such as dataset=my-passages.")
-        value = text if key in ("output_dir", "dataset") else _parse(text, override)
+        value: Any = text if key in ("output_dir", "dataset") else _parse(text, override)
         for part in reversed(key.split(".")):
             value = {part: value}
         values = _merge(values, value)

@@ -29,6 +29,14 @@ def find_model(model: str | Path | None) -> Path:
     return folder
 
 
+def is_adapter(folder: Path) -> bool:
+    return (folder / "adapter_config.json").is_file()
+
+
+def encoder_of(folder: Path) -> str:
+    return json.loads((folder / "config.json").read_bytes())["encoder"]
+
+
 def load_pipeline(model: str | Path | None = None, trust_remote_code: bool = False, device: Any = None) -> Any:
     """The writing pipeline, `MMTGPipeline`.
 
@@ -50,7 +58,12 @@ def load_pipeline(model: str | Path | None = None, trust_remote_code: bool = Fal
         if trust_remote_code and (folder / "modeling_mmtg.py").is_file():
             return pipeline(TASK, str(folder), trust_remote_code=True, device=device)
         processor = MMTGProcessor.from_pretrained(folder, trust_remote_code=False)
-        loaded = MMTGModel.from_pretrained(folder, use_safetensors=True, trust_remote_code=False)
+        if is_adapter(folder):
+            from mmtg.training.lora import load_adapter
+
+            loaded = load_adapter(folder)
+        else:
+            loaded = MMTGModel.from_pretrained(folder, use_safetensors=True, trust_remote_code=False)
     except SafetensorError as error:
         raise ValueError(f"{model}: the weights are cut short or damaged ({error}). Copy them again.") from None
     return MMTGPipeline(loaded, processor=processor, task=TASK, device=device)

@@ -1,15 +1,13 @@
 """`mmtg dataset`: read a corpus, and build e-passages from it."""
 
 import argparse
-import json
 import logging
 from collections import Counter
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import options
+from . import options, ranker
 
 if TYPE_CHECKING:
     from mmtg.data.passages import Passage
@@ -36,7 +34,10 @@ def add_to(commands: Any) -> None:
     build.add_argument("--caption-column", metavar="NAME", help="the column of the pool's metadata with the captions")
     build.add_argument("--description", default="", metavar="TEXT", help="for the card: sources and licences")
     build.add_argument("--seed", type=options.seed, default=0, help="for the sample and the random experiences")
+    build.add_argument("--ranker", type=Path, metavar="FILE", help="from train-ranker (default: the encoder ranks)")
+    options.add_push(build)
     build.set_defaults(run=build_folder)
+    ranker.add_to(actions)
 
     for parser in (passages, build):
         options.add_encoding(parser)
@@ -64,12 +65,19 @@ def build_folder(args: argparse.Namespace) -> None:
 
     from mmtg.data.build import build_dataset
     from mmtg.data.embedding_cache import CachedEncoder
+    from mmtg.data.ranker import Ranker
+    from mmtg.hub import push_folder
+    from mmtg.loading import STARTER, encoder_of
     from mmtg.processing.encoders import Encoder
 
-    encoder = CachedEncoder(Encoder(args.encoder or _starter_encoder()))
-    build_dataset(chosen, pool, encoder, args.out, counts, seed=args.seed, description=args.description)
+    options.hide_loading_bars()
+    encoder = CachedEncoder(Encoder(args.encoder or encoder_of(STARTER)))
+    trained = Ranker.load(args.ranker, encoder.encoder.name) if args.ranker else None
+    build_dataset(chosen, pool, encoder, args.out, counts, trained, args.seed, args.description)
     _report(counts)
     print(args.out)
+    if args.push_to_hub:
+        print(push_folder(args.out, args.push_to_hub, "dataset", args.private, ["level_?/*", "pool/*", "topics/*"]))
 
 
 def _passages(args: argparse.Namespace, counts: Counter[str]) -> "Iterator[Passage]":
@@ -77,10 +85,6 @@ def _passages(args: argparse.Namespace, counts: Counter[str]) -> "Iterator[Passa
     from mmtg.data.passages import cut_passages
 
     return cut_passages(Corpus(args.corpus, args.encoding, args.topic_column, args.lines_column).read(counts), counts)
-
-
-def _starter_encoder() -> str:
-    return json.loads((files("mmtg") / "starter" / "config.json").read_text(encoding="utf-8"))["encoder"]
 
 
 def _report(counts: Counter[str]) -> None:

@@ -3,6 +3,7 @@
 import argparse
 import codecs
 import json
+import re
 from typing import Any
 
 MAX_SEED = 2**32 - 1
@@ -45,3 +46,20 @@ def hide_loading_bars() -> None:
     from transformers import logging
 
     logging.set_tqdm_hook(lambda factory, args, kwargs: factory(*args, **kwargs | {"disable": True}))
+
+
+def add_bertscore(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-bertscore", dest="bertscore", action="store_false", help="skip it, and its 410 MB download"
+    )
+
+
+def repo_id(text: str) -> str:
+    if not re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", text, re.ASCII):
+        raise argparse.ArgumentTypeError(f"{text} is not a Hub id, such as owner/name")
+    return text
+
+
+def add_push(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--push-to-hub", type=repo_id, metavar="ID", help="also upload it, to this repository")
+    parser.add_argument("--private", action="store_true", help="if the repository is new, make it private")

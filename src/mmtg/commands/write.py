@@ -22,6 +22,7 @@ def add_to(commands: Any) -> None:
     given.add_argument("--texts", nargs="+", action="extend", metavar="TEXT", help="one a picture; '' skips a step")
     given.add_argument("--input", type=Path, metavar="FILE", help="JSON Lines or CSV of topic, images and texts")
     options.add_encoding(given)
+    given.add_argument("--dataset", metavar="DIR|ID", help="write from each row of this dataset's test split")
     given.add_argument("--order", choices=("name", "time"), help="sort the pictures by file name or EXIF time")
     given.add_argument("--pick", type=options.positive, metavar="N", help="keep the N pictures that best fit the topic")
 
@@ -49,11 +50,17 @@ def add_to(commands: Any) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from mmtg.inputs import check_input, read_inputs
-    from mmtg.loading import find_model, load_pipeline
+    from mmtg.loading import encoder_of, find_model, load_pipeline
 
-    if args.input and (args.images or args.texts):
-        raise ValueError("--input holds the pictures and texts. Leave out --images and --texts, or --input.")
-    if args.input:
+    if sum(map(bool, (args.input, args.dataset, args.images or args.texts))) > 1:
+        raise ValueError("--input and --dataset hold their own pictures and texts. Give one source of them.")
+    if args.dataset:
+        from mmtg.data.folder import EPassages
+
+        data = EPassages(args.dataset)
+        data.require_encoder(encoder_of(find_model(args.model)))
+        inputs = [data.input_of(row) for row in data.rows(5, "test")]
+    elif args.input:
         inputs = list(read_inputs(args.input, args.encoding, args.topic))
     else:
         inputs = [check_input(args.topic, args.images, args.texts)]

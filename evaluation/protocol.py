@@ -1,0 +1,153 @@
+"""One model through the whole protocol. Every model gets the same inputs and seed, so results can be paired."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import torch
+
+from mmtg.data.embedding_cache import CachedEncoder
+from mmtg.data.folder import EPassages
+from mmtg.data.passages import couplets
+from mmtg.processing.encoders import WENLAN
+
+from .kinds import Kind, draw_rows
+from .ngram_metrics import LINE_SEPARATOR, ORDERS
+from .poem_metrics import CorpusIndex, Poem, Share, grounding, naming, repetition, variety
+from .scoring import score_orders, score_samples
+from .statistics import summarise
+
+BATCH_SIZE = 64
+GROUNDED_SAMPLES = 2
+Shares = dict[str, list[Share]]
+
+
+@dataclass
+class Protocol:
+    """
+    Args:
+        data: The dataset whose test split, at level 5, gives the paper's metrics and Grounding.
+        kinds: Labelled photos, for Naming.
+        corpus: For Fluency and Copying. These, Repetition and Variety use Naming's poems if there are any.
+        shuffle_pictures: Write each poem from another input's experiences, and score it against its own: the control.
+    """
+
+    data: EPassages | None = None
+    kinds: list[Kind] = field(default_factory=list)
+    corpus: CorpusIndex | None = None
+    inputs: int = 50
+    samples: int = 10
+    naming_poems: int = 200
+    with_bertscore: bool = True
+    shuffle_pictures: bool = False
+    seed: int = 0
+
+    def run(self, pipe: Any) -> dict[str, Any]:
+        """`metrics` with their intervals and each input's value, and the `examples` of the test split."""
+        shares: Shares = {}
+        examples: list[dict[str, Any]] = []
+        if self.data:
+            self.data.require_encoder(pipe.processor.encoder)
+            examples = self._on_test_split(pipe, self.data, shares)
+        poems = self._on_kinds(pipe, shares) if self.kinds else [example["samples"][0] for example in examples]
+        if self.corpus:
+            shares["fluency"] = [self.corpus.fluency(poem) for poem in poems]
+            shares["copying"] = [self.corpus.copying(poem) for poem in poems]
+        shares |= {"repetition": [repetition(poem) for poem in poems], "variety": variety(poems)}
+        metrics = {
+            name: summarise(values) | {"inputs": [hits / (chances or 1) for hits, chances in values]}
+            for name, values in shares.items()
+            if values
+        }
+        return {"metrics": metrics, "examples": examples}
+
+    def fingerprint(self) -> str:
+        """A name for these settings, under which results can be kept."""
+        kinds = [(kind.words, [photo.name for photo in kind.photos]) for kind in self.kinds]
+        contents = {"data": self.data and self.data.manifest, "corpus": self.corpus and len(self.corpus.lines)}
+        return hashlib.sha256(repr(vars(self) | contents | {"kinds": kinds}).encode()).hexdigest()[:12]
+
+    def _on_test_split(self, pipe: Any, data: EPassages, shares: Shares) -> list[dict[str, Any]]:
+        rows = data.rows(5, "test").to_list()[: self.inputs]
+        inputs = [data.input_of(row) for row in rows]
+        samples = self._write(pipe, self._shuffled(inputs), samples=self.samples)
+        references = [LINE_SEPARATOR.join(row["lines"]) for row in rows]
+        scores = score_samples([_joined(group) for group in samples], references, self.with_bertscore)
+        scores |= self._on_orders(pipe, [one for one in inputs if len(one["embeds"][1]) == len(ORDERS[0])])
+        shares |= {name: [Share(value) for value in values] for name, values in scores.items()}
+
+        if data.encoder != WENLAN:
+            texts = [text for group in samples for poem in group[:GROUNDED_SAMPLES] for text in couplets(poem)]
+            embedded = iter(CachedEncoder(pipe.processor.clip).embed_texts(texts, "Embedding couplets"))
+            shares["grounding"] = []
+            for one, group in zip(inputs, samples):
+                pictures = one["embeds"][1]
+                own = [
+                    grounding(np.stack([next(embedded) for _ in pictures]), pictures) for _ in group[:GROUNDED_SAMPLES]
+                ]
+                shares["grounding"].append(Share(*np.sum(own, 0)))
+
+        pool = data.describe_pool()
+        return [
+            {
+                "topic": row["topic"],
+                "reference": row["lines"],
+                "experiences": [pool[index] for index in row["experience_ids"]],
+                "samples": group,
+                **_weights(pipe.model, one["embeds"]),
+            }
+            for row, one, group in zip(rows, inputs, samples)
+        ]
+
+    def _on_orders(self, pipe: Any, inputs: list[dict[str, Any]]) -> dict[str, list[float]]:
+        """Greedy passages for each order of the experiences. Pictures and texts move together."""
+        orders = [list(map(int, order)) for order in (sorted(ORDERS[0]), *ORDERS)]
+        moved = [
+            one | {"embeds": (one["embeds"][0], one["embeds"][1][order], one["embeds"][2][order])}
+            for one in inputs
+            for order in orders
+        ]
+        greedy = {"do_sample": False, "temperature": 1.0, "top_k": None, "top_p": None}
+        passages = _joined([group[0] for group in self._write(pipe, moved, **greedy)])
+        groups = [passages[start : start + len(orders)] for start in range(0, len(passages), len(orders))]
+        return score_orders([group[0] for group in groups], [group[1:] for group in groups])
+
+    def _on_kinds(self, pipe: Any, shares: Shares) -> list[Poem]:
+        rows = draw_rows(self.kinds, self.naming_poems, pipe.processor.max_steps, self.seed)
+        paths = sorted({path for row in rows for _, path in row})
+        embedded = dict(zip(paths, CachedEncoder(pipe.processor.clip).embed_pictures(paths, "Embedding photos")))
+        pictures = [np.stack([embedded[path] for _, path in row]) for row in rows]
+        inputs = [{"embeds": (0 * own[0], own, 0 * own)} for own in pictures]
+        poems = [group[0] for group in self._write(pipe, self._shuffled(inputs))]
+        named = [naming(poem, [kind.words for kind, _ in row]) for poem, row in zip(poems, rows)]
+        shares["naming"], shares["naming_others"] = map(list, zip(*named))
+        return poems
+
+    def _shuffled(self, inputs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """Each input takes the experiences of the next one that has as many steps."""
+        if not self.shuffle_pictures:
+            return inputs
+        shuffled = []
+        for index, one in enumerate(inputs):
+            others = (inputs[(index + step) % len(inputs)]["embeds"] for step in range(1, len(inputs) + 1))
+            _, images, texts = next(other for other in others if len(other[1]) == len(one["embeds"][1]))
+            shuffled.append(one | {"embeds": (one["embeds"][0], images, texts)})
+        return shuffled
+
+    def _write(self, pipe: Any, inputs: list[dict[str, Any]], **options: Any) -> list[list[Poem]]:
+        written = pipe(inputs, seed=self.seed, batch_size=BATCH_SIZE, **options)
+        return [[poem["lines"] for poem in group] for group in written]
+
+
+def _joined(poems: Sequence[Poem]) -> list[str]:
+    return [LINE_SEPARATOR.join(poem) for poem in poems]
+
+
+@torch.no_grad()
+def _weights(model: Any, embeds: Sequence[np.ndarray]) -> dict[str, Any]:
+    """α as `(picture or text, j, k)`, the mean of the heads, and β as `(k, 3)`."""
+    encoded = model.encode_experiences(*(torch.tensor(part, device=model.device)[None] for part in embeds))[0]
+    weights = {"alpha": encoded.alpha[0].mean(1), "beta": encoded.beta[0]}
+    return {name: values.cpu().double().round(decimals=3).tolist() for name, values in weights.items()}

@@ -1,0 +1,84 @@
+"""Human rating, by section 5.4: a blind sheet out, and Table 4 from the sheets that come back."""
+
+import json
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+from mmtg.data.tables import read_rating, read_rows, read_text, write_sheet
+
+from .statistics import krippendorff_alpha, paired_t_test, significance_mark
+from .tables import markdown_table
+
+CRITERIA = {
+    "mmtg": ("Relevance", "Coherence", "Meaning", "Overall"),
+    "painting": ("Content", "Creativity", "Style"),
+}
+
+
+def write_rating_sheet(results_file: Path, sheet: Path, paper: str = "mmtg", seed: int = 0) -> Path:
+    """Each input's poems stand together, in a random order. Returns the key, which raters must not see."""
+    key_file = sheet.with_suffix(".key.json")
+    for path in (sheet, key_file):
+        if path.exists():
+            raise FileExistsError(f"{path} exists, and ratings may depend on it. Choose another name.")
+    text, rng, rows, key = read_text(results_file), random.Random(seed), [], {}
+    try:
+        examples = {model: result["examples"] for model, result in json.loads(text).items()}
+        for number, group in enumerate(zip(*examples.values(), strict=True), 1):
+            for model, example in rng.sample(list(zip(examples, group)), len(group)):
+                item = f"P{len(rows) + 1}"
+                key[item] = {"model": model, "input": number}
+                steps = "\n".join(f"{step['file_name']} {step['text']}".strip() for step in example["experiences"])
+                rows.append([item, number, example["topic"], steps, "\n".join(example["samples"][0])])
+    except (ValueError, KeyError, TypeError, AttributeError):
+        rows = []
+    if not rows:
+        raise ValueError(f"{results_file}: this holds no poems. Give the results.json of `mmtg evaluate --dataset`.")
+    blank = [""] * len(CRITERIA[paper])
+    write_sheet(
+        sheet, ["item", "input", "topic", "experiences", "poem", *CRITERIA[paper]], (row + blank for row in rows)
+    )
+    contents = {"models": list(examples), "criteria": CRITERIA[paper], "items": key}
+    key_file.write_text(json.dumps(contents, ensure_ascii=False), encoding="utf-8")
+    return key_file
+
+
+def rating_table(key_file: Path, sheets: Sequence[Path]) -> str:
+    """One sheet for each rater. A poem's rating is the raters' mean, and an empty cell is left out."""
+    text = read_text(key_file)
+    try:
+        models, criteria, items = (json.loads(text)[part] for part in ("models", "criteria", "items"))
+    except (ValueError, KeyError, TypeError):
+        raise ValueError(f"{key_file}: this is not a sheet's key. Give the .key.json written beside it.") from None
+    ratings: dict[tuple[str, str], dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for sheet in dict.fromkeys(sheets):
+        unseen, rated = set(items), False
+        for number, row in read_rows(sheet):
+            item = str(row.get("item") or "").strip()
+            if item not in unseen:
+                raise ValueError(f"{sheet}, row {number}: the item '{item}' is repeated or not in the key. Correct it.")
+            unseen.remove(item)
+            for criterion in criteria:
+                if rating := read_rating(row, criterion, f"{sheet}, row {number}"):
+                    ratings[items[item]["model"], criterion][items[item]["input"]].append(rating)
+                    rated = True
+        if not rated:
+            raise ValueError(f"{sheet}: the sheet has no ratings. Fill it in, from 1 to 5.")
+
+    rows = [[model, *(_cell(ratings[model, one], ratings[models[0], one]) for one in criteria)] for model in models]
+    alphas = [
+        krippendorff_alpha([unit for model in models for unit in ratings[model, one].values()]) for one in criteria
+    ]
+    agreement = ["agreement (Krippendorff's α)", *("" if alpha is None else f"{alpha:.2f}" for alpha in alphas)]
+    return markdown_table([["model", *criteria], *rows, agreement])
+
+
+def _cell(own: dict[int, list[float]], first: dict[int, list[float]]) -> str:
+    if not own:
+        return ""
+    both = sorted(own.keys() & first.keys())
+    p_value = paired_t_test([fmean(own[one]) for one in both], [fmean(first[one]) for one in both])
+    return f"{fmean(map(fmean, own.values())):.2f}{significance_mark(p_value)}"

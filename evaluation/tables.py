@@ -1,0 +1,59 @@
+"""Several models' results side by side. Each model is tested against the first."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .statistics import paired_t_test, significance_mark
+
+Results = Mapping[str, Mapping[str, Any]]  # what `Protocol.run` returns, by the model's name
+
+TITLES = {
+    "naming": "Naming",
+    "naming_others": "Naming, others",
+    "grounding": "Grounding",
+    "bleu2": "BLEU-2",
+    "distinct2": "Distinct-2",
+    "bertscore": "BERTScore",
+    "nnr1": "NNR-1",
+    "nnr2": "NNR-2",
+    "fluency": "Fluency",
+    "copying": "Copying",
+    "repetition": "Repetition",
+    "variety": "Variety",
+}
+LEGEND = (
+    "Brackets hold the 95% bootstrap interval over inputs. † and ⋆ mark a difference from the first row at p < 0.01 "
+    "and p < 0.05 in a paired t-test. By chance, Naming equals that of the other couplets, and Grounding is one over "
+    "the number of pictures."
+)
+
+
+def add_p_values(results: Results) -> None:
+    first, *others = (result["metrics"] for result in results.values())
+    for metrics in others:
+        for name, metric in metrics.items():
+            if name in first and len(first[name]["inputs"]) == len(metric["inputs"]):
+                metric["p_value"] = paired_t_test(first[name]["inputs"], metric["inputs"])
+
+
+def table_rows(results: Results) -> list[list[str]]:
+    """The header, and a row for each model."""
+    names = [name for name in TITLES if any(name in result["metrics"] for result in results.values())]
+    rows = [[model, *(_cell(result["metrics"].get(name)) for name in names)] for model, result in results.items()]
+    return [["model", *(TITLES[name] for name in names)], *rows]
+
+
+def markdown_table(rows: Sequence[Sequence[str]]) -> str:
+    header, *body = ("| " + " | ".join(map(_escape, row)) + " |" for row in rows)
+    return "\n".join([header, "|" + "---|" * len(rows[0]), *body])
+
+
+def _cell(metric: Mapping[str, float] | None) -> str:
+    if metric is None:
+        return ""
+    value, low, high = (f"{metric[part]:.3f}".removeprefix("0") for part in ("value", "low", "high"))
+    return f"{value}{significance_mark(metric.get('p_value', 1))} [{low}, {high}]"
+
+
+def _escape(text: str) -> str:
+    return " ".join(text.split()).replace("|", "\\|").replace("<", "&lt;")

@@ -1,0 +1,88 @@
+"""`mmtg evaluate` for models that exist, and `mmtg variants` to train the paper's variants first."""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import options
+
+if TYPE_CHECKING:
+    from mmtg.evaluation.protocol import Protocol
+
+
+def add_to(commands: Any) -> None:
+    evaluate = commands.add_parser("evaluate", help="compare models on a dataset's test split and on labelled photos")
+    evaluate.add_argument("--model", nargs="+", action="extend", metavar="DIR|ID", help="(default: the starter)")
+    evaluate.add_argument("--trust-remote-code", action="store_true", help="run the models' own code")
+    evaluate.add_argument("--shuffle-pictures", action="store_true", help="the control: swap the inputs' experiences")
+    evaluate.add_argument("--no-card", action="store_true", help="leave the cards of the models' folders as they are")
+    evaluate.set_defaults(run=run_evaluate)
+
+    variants = commands.add_parser("variants", help="train and evaluate the paper's variants; run it again to resume")
+    variants.add_argument("--only", nargs="+", action="extend", metavar="NAME", help="(default: all)")
+    variants.add_argument("--set", nargs="+", action="extend", default=[], metavar="KEY=VALUE", help="for every recipe")
+    variants.set_defaults(run=run_variants, shuffle_pictures=False)
+
+    for parser in (evaluate, variants):
+        parser.add_argument("--dataset", required=parser is variants, metavar="DIR|ID", help="for the paper's metrics")
+        parser.add_argument("--out", type=Path, default=Path("runs", parser.prog.split()[-1]), metavar="DIR")
+        parser.add_argument("--corpus", nargs="+", action="extend", metavar="PATH", help="for Fluency and Copying")
+        parser.add_argument("--kinds", type=Path, metavar="FILE", help="photos labelled by kind, for Naming")
+        parser.add_argument("--photos", type=Path, metavar="DIR", help="where those are (default: beside the file)")
+        parser.add_argument("--pool", nargs="+", action="extend", default=[], type=Path, help="pictures for the report")
+        parser.add_argument("--inputs", type=options.positive, default=50, help="test inputs (default: 50)")
+        parser.add_argument("--samples", type=options.positive, default=10, help="for each input (default: 10)")
+        parser.add_argument("--poems", type=options.positive, default=200, help="for Naming (default: 200)")
+        parser.add_argument("--seed", type=options.seed, default=0)
+        options.add_bertscore(parser)
+
+
+def run_evaluate(args: argparse.Namespace) -> None:
+    from mmtg.data.staging import check_replaceable
+    from mmtg.loading import STARTER, encoder_of, find_model, load_pipeline
+
+    check_replaceable(args.out, "results.json")
+    folders = {name or "starter": find_model(name) for name in args.model or [None]}
+    protocol = _protocol(args)
+    if protocol.data:
+        for folder in folders.values():
+            protocol.data.require_encoder(encoder_of(folder))
+
+    from mmtg.evaluation.report import record_in_card, write_report
+
+    results = {name: protocol.run(load_pipeline(folder, args.trust_remote_code)) for name, folder in folders.items()}
+    print(write_report(args.out, results, args.pool))
+    for name, folder in folders.items():
+        is_own = Path(name).is_dir() and not folder.resolve().is_relative_to(STARTER.parent.resolve())
+        if is_own and not (args.no_card or args.shuffle_pictures):
+            record_in_card(folder, Path(args.dataset or args.kinds).name, results[name]["metrics"])
+
+
+def run_variants(args: argparse.Namespace) -> None:
+    from mmtg.evaluation.report import write_report
+    from mmtg.variants import choose_variants, run_variants
+
+    names = choose_variants(args.only)
+    results = run_variants(names, _protocol(args), args.corpus or [], args.out, args.set)
+    print(write_report(args.out / "report", results, args.pool))
+
+
+def _protocol(args: argparse.Namespace) -> "Protocol":
+    from mmtg.evaluation.kinds import read_kinds
+
+    if not (args.dataset or args.kinds):
+        raise ValueError("There is nothing to evaluate on. Give --dataset, --kinds or both.")
+    kinds = read_kinds(args.kinds, args.photos) if args.kinds else []
+
+    from mmtg.data.corpus import Corpus
+    from mmtg.data.folder import EPassages
+    from mmtg.evaluation.poem_metrics import CorpusIndex
+    from mmtg.evaluation.protocol import Protocol
+
+    options.hide_loading_bars()
+    data = EPassages(args.dataset) if args.dataset else None
+    works = Corpus(args.corpus or [], topic_column="").read(Counter())
+    corpus = CorpusIndex(work.lines for work in works) if args.corpus else None
+    sizes = args.inputs, args.samples, args.poems
+    return Protocol(data, kinds, corpus, *sizes, args.bertscore, args.shuffle_pictures, args.seed)

@@ -1,0 +1,57 @@
+"""Training and evaluating every variant from one shared decoder. What is finished is never done again."""
+
+import json
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from mmtg.evaluation.protocol import Protocol
+from mmtg.evaluation.report import record_in_card
+from mmtg.loading import load_pipeline
+from mmtg.training.phases import train
+from mmtg.training.recipe import RECIPES, Recipe, load_recipe
+from mmtg.training.run_folder import is_trained
+
+logger = logging.getLogger(__name__)
+
+_FOLDER = RECIPES / "variants"
+_FIRST = ("full", "gpt2", "images2poem")
+
+
+def choose_variants(names: Sequence[str] | None) -> list[str]:
+    others = sorted({path.stem for path in _FOLDER.glob("*.yaml")} - {*_FIRST, "decoder"})
+    known = [*_FIRST, *others]
+    if unknown := set(names or ()) - set(known):
+        raise ValueError(f"There is no variant {min(unknown)}. Choose from: {', '.join(known)}.")
+    return list(names or known)
+
+
+def run_variants(
+    names: Sequence[str], protocol: Protocol, corpus: Sequence[str], out: Path, settings: Sequence[str] = ()
+) -> dict[str, Any]:
+    """Several processes may run on one `out`. Each waits for a model that another is training."""
+    dataset = protocol.data.name if protocol.data else ""
+    out.mkdir(parents=True, exist_ok=True)
+
+    def trained(name: str, **changes: Any) -> Path:
+        recipe: Recipe = load_recipe(_FOLDER / f"{name}.yaml", settings)
+        recipe = replace(recipe, output_dir=str(out / name), dataset=dataset, corpus=list(corpus), **changes)
+        with FileLock(out / f".{name}.lock"):
+            return out / name if is_trained(recipe) else train(recipe)
+
+    decoder, results = trained("decoder", curriculum=None), {}
+    for name in names:
+        logger.info("Variant: %s", name)
+        folder = trained(name, start_from=str(decoder), pretraining=None)
+        saved = folder / f"results-{protocol.fingerprint()}.json"
+        if not saved.is_file():
+            result = protocol.run(load_pipeline(folder))
+            record_in_card(folder, Path(dataset).name, result["metrics"])
+            saved.with_suffix(".part").write_text(json.dumps(result, ensure_ascii=False), encoding="utf-8")
+            saved.with_suffix(".part").replace(saved)
+        results[name] = json.loads(saved.read_text(encoding="utf-8"))
+    return results

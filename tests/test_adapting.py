@@ -1,0 +1,65 @@
+"""From one model to another: LoRA, a continued model, and a new encoder."""
+
+import shutil
+
+import pytest
+import torch
+from parts import random_works, save_gpt2, save_rows, tiny_recipe
+from safetensors.torch import load_file
+from torch.testing import assert_close
+from transformers import ChineseCLIPModel
+
+from mmtg import load_pipeline
+from mmtg.training import MMTGTrainer
+from mmtg.training.phases import train
+
+
+@pytest.mark.parametrize("start", ["gpt2", "trained"])
+def test_an_adapter_saves_loads_merges_and_exports(start, tmp_path, dataset, trained, run, monkeypatch):
+    corpus = save_rows(tmp_path / "new.jsonl", [*random_works(20), {"title": "猫", "lines": ["猫狗猫", "狗猫狗"]}])
+    if start == "gpt2":
+        origin = [f"decoder={save_gpt2(tmp_path / 'gpt2')}", "vocabulary=decoder"]
+    else:
+        origin = [f"start_from={trained}"]
+    settings = [
+        "lora={r: 2}",
+        f"corpus={corpus}",
+        "curriculum.num_train_epochs=1",
+        "training.activation_checkpointing=true",
+    ]
+    models, evaluate = [], MMTGTrainer.evaluate
+    monkeypatch.setattr(MMTGTrainer, "evaluate", lambda self: models.append(self.model) or evaluate(self))
+    adapter = train(tiny_recipe(dataset, tmp_path / "adapter", *origin, *settings))
+    shutil.rmtree(tmp_path / "gpt2", ignore_errors=True)
+    run("export", tmp_path / "merged", "--model", adapter)
+
+    assert all(
+        value.any() for name, value in load_file(adapter / "adapter_model.safetensors").items() if "lora_B" in name
+    )
+    for folder in (adapter, tmp_path / "merged"):
+        pipe = load_pipeline(folder)
+        inputs = pipe.processor(topic="猫", text=["春", "江"])
+        inputs.pop("token_classes")
+        assert_close(pipe.model(**inputs).logits, models[-1].eval()(**inputs).logits, atol=1e-4, rtol=1e-4)
+        assert len(pipe("故乡")[0]["lines"]) == 4
+    assert ("猫" in pipe.processor.token_texts()) == (start == "trained")
+
+
+def test_under_a_rotated_encoder_the_same_poems_are_written(tmp_path, trained, encoder, pool, run):
+    rotated = shutil.copytree(encoder, tmp_path / "rotated")
+    clip = ChineseCLIPModel.from_pretrained(encoder)
+    rotation = torch.linalg.qr(torch.randn(16, 16, generator=torch.Generator().manual_seed(0))).Q
+    for projection in (clip.text_projection, clip.visual_projection):
+        projection.weight.data = rotation @ projection.weight.data
+    clip.save_pretrained(rotated)
+    run("export", tmp_path / "moved", "--model", trained, "--encoder", rotated, "--pool", pool)
+
+    before, after = load_pipeline(trained), load_pipeline(tmp_path / "moved")
+    assert after.processor.encoder == after.model.config.encoder == str(rotated)
+    assert_close(after.model.token_table.centred(), before.model.token_table.centred() @ rotation.T, atol=0.02, rtol=0)
+    inputs = {"topic": "故乡", "images": [pool / "0.png", pool / "1.png"], "text": ["月光", ""], "seed": 0}
+    assert after(**inputs)[0]["lines"] == before(**inputs)[0]["lines"]
+
+
+def test_an_encoder_without_photos_is_refused(refusal, tmp_path):
+    assert "both --encoder and --pool" in refusal("export", tmp_path, "--encoder", "other")

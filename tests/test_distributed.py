@@ -1,0 +1,46 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import asdict
+
+import pytest
+import yaml
+from accelerate.commands.config.config_args import load_config_from_file
+from parts import ROOT, tiny_recipe
+from safetensors.torch import load_file
+from torch.testing import assert_close
+
+from mmtg.training.phases import train
+
+# Plain SGD, since Adam and Muon would blow rounding errors up to whole steps. The sizes are multiples of the batch.
+SETTINGS = [
+    "pretraining=null",
+    "curriculum={optim: sgd, learning_rate: 0.1, muon_learning_rate: null}",
+    "epoch_size=64",
+]
+
+
+def test_two_gloo_ranks_give_the_weights_of_one_process(dataset, tmp_path):
+    one = train(tiny_recipe(dataset, tmp_path / "one", *SETTINGS))
+    recipe = tiny_recipe(dataset, tmp_path / "two", *SETTINGS, "training.per_device_train_batch_size=8")
+    (tmp_path / "two.yaml").write_text(yaml.safe_dump(asdict(recipe)))
+    launch = ["-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1", "--nproc-per-node", "2"]
+    done = subprocess.run(
+        [sys.executable, *launch, ROOT / "training" / "run.py", tmp_path / "two.yaml"],
+        env=os.environ | {"CUDA_VISIBLE_DEVICES": ""},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    checkpoint = tmp_path / "two" / "checkpoints" / "curriculum" / "checkpoint-12"
+    assert (checkpoint / "rng_state_1.pth").exists()
+    assert json.loads((checkpoint / "trainer_state.json").read_text())["epoch"] == 3
+    assert_close(*(load_file(folder / "model.safetensors") for folder in (one, tmp_path / "two")), atol=1e-5, rtol=1e-4)
+
+
+@pytest.mark.parametrize(("name", "kind"), [("ddp", "MULTI_GPU"), ("fsdp", "FSDP")])
+def test_accelerate_reads_the_configs(name, kind):
+    assert (
+        load_config_from_file(str(ROOT / "training" / "accelerate_configs" / f"{name}.yaml")).distributed_type == kind
+    )

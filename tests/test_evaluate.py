@@ -1,0 +1,96 @@
+"""`mmtg evaluate`, `mmtg variants` and `mmtg rating`."""
+
+import csv
+import json
+import shutil
+
+import pytest
+from huggingface_hub import ModelCard
+from parts import LLAMA, ROOT, random_works, save_rows
+
+from mmtg import MMTGConfig
+from mmtg.cli import main
+from mmtg.evaluation.tables import TITLES
+from mmtg.training import MMTGTrainer
+
+MARKUP = "<script>=1"
+
+
+@pytest.fixture(scope="module")
+def evaluated(tmp_path_factory, trained, encoder, pool):
+    folder = tmp_path_factory.mktemp("evaluated")
+    corpus = save_rows(folder / "corpus.jsonl", [work | {"title": f"={MARKUP}"} for work in random_works(50)])
+    kinds = {word: {"characters": word, "photos": [f"{index}.png"]} for index, word in enumerate("春江花月夜山")}
+    (folder / "kinds.json").write_text(json.dumps({"kinds": kinds}))
+    models = [shutil.copytree(trained, folder / name) for name in ("first", "second")]
+    build = ["dataset", "build", "--encoder", encoder, "--out", folder / "data"]
+    evaluate = ["evaluate", "--model", *models, "--dataset", folder / "data", "--out", folder / "out", "--no-bertscore"]
+    evaluate += ["--kinds", folder / "kinds.json", "--photos", pool, "--poems", 4, "--samples", 3]
+    for command in (build, evaluate):
+        assert main(list(map(str, [*command, "--corpus", corpus, "--pool", pool]))) == 0
+    return folder
+
+
+def test_equal_models_get_equal_results_in_every_file(evaluated):
+    first, second = json.loads((evaluated / "out" / "results.json").read_text("utf-8")).values()
+    assert first["metrics"].keys() == TITLES.keys() - {"bertscore"}
+    assert second["metrics"] == {name: metric | {"p_value": 1} for name, metric in first["metrics"].items()}
+    assert all(metric["low"] <= metric["value"] <= metric["high"] for metric in first["metrics"].values())
+    assert [len(example["samples"]) for example in first["examples"]] == [3, 3, 3]
+    assert f"{first['metrics']['bleu2']['value']:.3f}"[1:] in (evaluated / "out" / "results.md").read_text("utf-8")
+    recorded = {
+        one.metric_type: one.metric_value for one in ModelCard.load(evaluated / "first" / "README.md").data.eval_results
+    }
+    assert recorded == pytest.approx({name: metric["value"] for name, metric in first["metrics"].items()}, abs=1e-4)
+
+
+def test_the_report_holds_its_pictures_and_no_markup_of_the_data(evaluated):
+    page = (evaluated / "out" / "report.html").read_text("utf-8")
+    assert page.count('src="data:image/jpeg') == page.count("src=") == 2 * 3 * 5
+    assert "&lt;script&gt;" in page
+    assert "<script" not in page
+
+
+def test_a_model_of_another_encoder_is_refused(refusal, trained, tmp_path):
+    message = refusal("evaluate", "--model", trained, "--dataset", ROOT / "e-passages", "--out", tmp_path)
+    assert "embedded by google/siglip2" in message
+
+
+def test_blind_sheets_come_back_as_table_4(evaluated, run, refusal, tmp_path):
+    sheet, key = run("rating", "sheet", evaluated / "out" / "results.json", "--out", tmp_path / "sheet.csv").split()
+    text = (tmp_path / "sheet.csv").read_text("utf-8-sig")
+    assert "first" not in text
+    rows, items = (
+        list(csv.DictReader(text.splitlines(True))),
+        json.loads((tmp_path / "sheet.key.json").read_text())["items"],
+    )
+    assert rows[0]["topic"] == f"'={MARKUP}"
+    assert len({items[row["item"]]["model"] for row in rows[::2]}) == 2
+    assert "has no ratings" in refusal("rating", "table", sheet, "--key", key)
+
+    for rater, offset in (("a.csv", 0), ("b.csv", 1)):
+        with (tmp_path / rater).open("w", encoding="utf-16", newline="") as file:
+            writer = csv.DictWriter(file, rows[0], delimiter="\t")
+            writer.writeheader()
+            for row in reversed(rows):
+                rating = 4 if items[row["item"]]["model"].endswith("first") else 2
+                writer.writerow(row | {"Relevance": rating, "Overall": rating + offset})
+    table = run("rating", "table", tmp_path / "a.csv", tmp_path / "b.csv", "--key", key).splitlines()
+    cells = [[cell.strip() for cell in line.split("|")[2:-1]] for line in table[2:]]
+    assert cells == [["4.00", "", "", "4.50"], ["2.00†", "", "", "2.50†"], ["1.00", "", "", "0.63"]]
+
+
+def test_every_variant_trains_the_same_steps_and_a_second_run_trains_nothing(run, dataset, tmp_path, monkeypatch):
+    small = [f"decoder={json.dumps(LLAMA)}", "vocabulary=characters", "model.hidden_size=8", "epoch_size=20"]
+    small += ["pretraining.max_steps=2", "training={bf16: false, disable_tqdm: true}", "processor.line_length=1"]
+    args = ["variants", "--dataset", dataset, "--out", tmp_path, "--samples", 1, "--no-bertscore", "--set", *small]
+    run(*args)
+    results = json.loads((tmp_path / "report" / "results.json").read_text("utf-8"))
+    assert len(results) == 14
+    assert {path.name for path in tmp_path.glob("*/checkpoints/curriculum/*-*")} == {"checkpoint-5"}
+    assert results["gpt2"]["metrics"]["nnr2"]["value"] == results["images2poem"]["metrics"]["nnr2"]["value"] == 0
+    assert MMTGConfig.from_pretrained(tmp_path / "transformer").channel == "transformer"
+    assert all(weights[1] == 0 for weights in results["no-image"]["examples"][0]["beta"])
+
+    monkeypatch.setattr(MMTGTrainer, "train", None)
+    assert run(*args).strip() == (tmp_path / "report" / "results.md").read_text("utf-8").strip()

@@ -1,0 +1,3 @@
+# Without pictures.
+base: full.yaml
+model: {inputs: [topic, text]}

@@ -1,0 +1,3 @@
+# The levelled dataset alone.
+base: full.yaml
+imagined: false

@@ -1,0 +1,3 @@
+# Without texts.
+base: full.yaml
+model: {inputs: [topic, image]}

@@ -1,0 +1,3 @@
+# The topic acts through its channel alone.
+base: full.yaml
+processor: {topic_prompt: null}
