@@ -1,7 +1,7 @@
-"""Whether the ranker learns: `python benchmarks/ranker.py POOL`, with a folder of captioned pictures.
+"""Whether the ranker learns: `python benchmarks/ranker.py POOL`, with pictures that have two captions each.
 
-A caption stands for a couplet. Its candidates are the three pictures that the build would retrieve, and its own picture
-has the highest rating. Each of five folds is held out in turn, with its pictures.
+`caption_zh` stands for a couplet, and the picture with its `caption_en` is an experience. The candidates are the three
+that a build would retrieve, and the couplet's own has the highest rating. Each of five folds is held out in turn.
 """
 
 import sys
@@ -13,7 +13,7 @@ import torch
 
 from mmtg.data.embedding_cache import CachedEncoder
 from mmtg.data.pool import read_pool
-from mmtg.data.ranker import Ranker, Ratings, agreement, train_ranker
+from mmtg.data.ranker import Ratings, agreement, train_ranker
 from mmtg.data.retrieval import Retriever
 from mmtg.loading import STARTER, encoder_of
 from mmtg.processing.encoders import Encoder
@@ -21,26 +21,26 @@ from mmtg.processing.encoders import Encoder
 FOLDS = 5
 
 
-def rate(captions: np.ndarray, pictures: np.ndarray) -> Ratings:
-    """Only captions whose own picture is among the candidates tell anything."""
-    candidates = Retriever(pictures, 0 * captions, captions).search(captions)
-    own = candidates == np.arange(len(captions))[:, None]
-    parts = (captions, pictures[candidates], 0 * pictures[candidates], 1 + 4 * own)
+def rate(queries: np.ndarray, pictures: np.ndarray, texts: np.ndarray) -> Ratings:
+    """Only a couplet whose own experience is among the candidates tells anything."""
+    candidates = Retriever(pictures, texts, queries).search(queries)
+    own = candidates == np.arange(len(queries))[:, None]
+    parts = (queries, pictures[candidates], texts[candidates], 1 + 4 * own)
     return Ratings(*(torch.from_numpy(part[own.any(-1)].astype(np.float32)) for part in parts))
 
 
 def main(folder: Path) -> None:
-    pool, encoder = read_pool([folder], Counter()), CachedEncoder(Encoder(encoder_of(STARTER)))
-    captions = encoder.embed_texts([one.text for one in pool], "Embedding captions")
-    pictures = encoder.embed_pictures([one.path for one in pool], "Embedding pictures")
-    folds, totals = np.arange(len(pool)) % FOLDS, np.zeros(3)
+    encoder = CachedEncoder(Encoder(encoder_of(STARTER)))
+    chinese, english = (read_pool([folder], Counter(), column) for column in ("caption_zh", "caption_en"))
+    queries, texts = (encoder.embed_texts([one.text for one in pool], "Captions") for pool in (chinese, english))
+    pictures = encoder.embed_pictures([one.path for one in english], "Pictures")
+    folds, totals = np.arange(len(queries)) % FOLDS, np.zeros(3)
     for fold in range(FOLDS):
-        training, held_out = (rate(captions[rows], pictures[rows]) for rows in (folds != fold, folds == fold))
-        ranker = train_ranker("", training)
-        shares = [agreement(one, held_out) for one in (Ranker("", ranker.means), ranker)]
+        training, held_out = (rate(queries[rows], pictures[rows], texts[rows]) for rows in (folds != fold, folds == fold))
+        shares = [agreement(train_ranker("", training, epochs), held_out) for epochs in (0, 10)]
         totals += len(held_out.ratings) * np.array([1, *shares])
         print(f"fold {fold + 1}: {shares[0]:.3f} before, {shares[1]:.3f} after")
-    print(f"{totals[0]:.0f} held-out captions: {totals[1] / totals[0]:.3f} before, {totals[2] / totals[0]:.3f} after")
+    print(f"{totals[0]:.0f} held-out couplets: {totals[1] / totals[0]:.3f} before, {totals[2] / totals[0]:.3f} after")
 
 
 if __name__ == "__main__":

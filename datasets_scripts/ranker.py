@@ -1,7 +1,7 @@
 """The ranker of sections 5.1 and 5.2, which orders a couplet's candidates as people's ratings would.
 
 The encoder stays frozen, so every cached embedding remains good. What is trained is a low-rank correction of the
-couplet's embedding, one for pictures and one for captions, and the weight of each. Untrained, it is the encoder alone.
+couplet's embedding, one for pictures and one for captions, and the weight of each.
 """
 
 from pathlib import Path
@@ -44,12 +44,12 @@ class Ranker(nn.Module):
 
     def forward(self, queries: torch.Tensor, images: torch.Tensor, texts: torch.Tensor) -> torch.Tensor:
         """Each candidate's score, `(groups, candidates)`. A missing caption adds nothing."""
-        query, *parts = (
-            normalize((part - mean) * part.any(-1, keepdim=True), dim=-1)
-            for part, mean in zip((queries, images, texts), self.means)
-        )
+        query, *parts = self.centre(queries, images, texts)
         corrected = query * self.log_weights.exp()[:, None, None] + query @ self.down @ self.up
         return _SHARPNESS * torch.einsum("pge,pgce->gc", corrected, torch.stack(parts))
+
+    def centre(self, *parts: torch.Tensor) -> list[torch.Tensor]:
+        return [normalize((part - mean) * part.any(-1, keepdim=True), dim=-1) for part, mean in zip(parts, self.means)]
 
     @torch.no_grad()
     def rank(self, queries: np.ndarray, images: np.ndarray, texts: np.ndarray) -> np.ndarray:
@@ -74,9 +74,15 @@ class Ranker(nn.Module):
 
 
 def train_ranker(encoder: str, rated: Ratings, epochs: int = 10, learning_rate: float = 3e-4, seed: int = 0) -> Ranker:
-    """A group's highest-rated candidates are its positives and the others its negatives, in batches of 32."""
-    present = [part.flatten(0, -2) for part in rated[:3]]
-    ranker = Ranker(encoder, torch.stack([part.sum(0) / part.any(-1).sum().clamp(min=1) for part in present]))
+    """A group's highest-rated candidates are its positives and the others its negatives, in batches of 32.
+
+    With no epochs, the result ranks as the encoder does.
+    """
+    flat = [part.flatten(0, -2) for part in rated[:3]]
+    ranker = Ranker(encoder, torch.stack([part.sum(0) / part.any(-1).sum().clamp(min=1) for part in flat]))
+    queries, *parts = ranker.centre(*(part[:: len(part) // 2048 + 1] for part in flat))
+    spreads = torch.stack([(queries @ part[part.any(-1)].T).square().mean().sqrt().nan_to_num(1.0) for part in parts])
+    ranker.log_weights.data = (spreads[0] / spreads).clamp(1e-3, 1e3).log()  # on one scale, as in retrieval
     groups = [{"params": [ranker.down, ranker.up]}, {"params": [ranker.log_weights], "lr": 0.05}]
     optimizer, generator = torch.optim.Adam(groups, learning_rate), torch.Generator().manual_seed(seed)
     for _ in range(epochs):

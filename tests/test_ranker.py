@@ -10,12 +10,12 @@ from mmtg.data.ranker import Ranker, Ratings, agreement, train_ranker
 def test_the_ranker_learns_a_taste_that_the_encoder_lacks():
     """The raters like a picture whose embedding is the couplet's, reversed."""
     torch.manual_seed(0)
-    queries, images, texts = torch.randn(600, 16), torch.randn(600, 3, 16), torch.randn(600, 3, 16)
+    queries, images, texts = torch.randn(3000, 16), torch.randn(3000, 3, 16), torch.randn(3000, 3, 16)
     liking = (queries.flip(-1)[:, None] * images).sum(-1)
     rated = Ratings(queries, images, texts, 1.0 + liking.argsort().argsort())
-    ranker, held_out = train_ranker("e", rated.take(torch.arange(500)), 10, 0.01), rated.take(torch.arange(500, 600))
-    assert agreement(Ranker("e", ranker.means), held_out) < 0.5
-    assert agreement(ranker, held_out) > 0.8
+    training, held_out = map(rated.take, torch.arange(3000).split(2500))
+    assert agreement(train_ranker("e", training, 0), held_out) < 0.5
+    assert agreement(train_ranker("e", training, 5, 0.003), held_out) > 0.8
 
 
 @pytest.fixture

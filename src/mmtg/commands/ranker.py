@@ -44,15 +44,15 @@ def train_on_sheets(args: argparse.Namespace) -> None:
 
     from mmtg.data.candidate_sheet import read_ratings
     from mmtg.data.folder import EPassages
-    from mmtg.data.ranker import Ranker, agreement, train_ranker
+    from mmtg.data.ranker import agreement, train_ranker
 
     options.hide_loading_bars()
     data = EPassages(args.dataset)
     rated = read_ratings(data, args.sheets)
     order = torch.randperm(len(rated.ratings), generator=torch.Generator().manual_seed(args.seed))
     size = len(order) // _HELD_OUT_ONE_IN
-    trial = train_ranker(data.encoder, rated.take(order[size:]), args.epochs, seed=args.seed)
-    before, after = (agreement(one, rated.take(order[:size])) for one in (Ranker(data.encoder, trial.means), trial))
+    trials = (train_ranker(data.encoder, rated.take(order[size:]), n, seed=args.seed) for n in (0, args.epochs))
+    before, after = (agreement(trial, rated.take(order[:size])) for trial in trials)
     args.out.parent.mkdir(parents=True, exist_ok=True)
     train_ranker(data.encoder, rated, args.epochs, seed=args.seed).save(args.out)
     print(f"Best candidate first, on {size} held-out couplets: {before:.3f} before training, {after:.3f} after.")
