@@ -36,7 +36,9 @@ def main(folder: Path) -> None:
     pictures = encoder.embed_pictures([one.path for one in english], "Pictures")
     folds, totals = np.arange(len(queries)) % FOLDS, np.zeros(3)
     for fold in range(FOLDS):
-        training, held_out = (rate(queries[rows], pictures[rows], texts[rows]) for rows in (folds != fold, folds == fold))
+        training, held_out = (
+            rate(queries[rows], pictures[rows], texts[rows]) for rows in (folds != fold, folds == fold)
+        )
         shares = [agreement(train_ranker("", training, epochs), held_out) for epochs in (0, 10)]
         totals += len(held_out.ratings) * np.array([1, *shares])
         print(f"fold {fold + 1}: {shares[0]:.3f} before, {shares[1]:.3f} after")

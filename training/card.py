@@ -1,15 +1,19 @@
 """The model card."""
 
+import re
 from pathlib import Path
 
 from huggingface_hub import ModelCard, ModelCardData
 
 from mmtg.modeling import MMTGConfig
 
+_SPACE_LINE = "To try it in a browser, run `mmtg demo --model FOLDER`, or make a Space with `mmtg export --space`."
 _BODY = """# MMTG
 
 This model writes a poem from a topic and an ordered row of up to {max_steps} pictures and short texts. Each pair of
 lines follows one of them. It implements [Multi-Modal Experience Inspired AI Creation](https://arxiv.org/abs/2209.02427).
+
+{space}
 
 ## Use
 
@@ -49,5 +53,13 @@ def write_card(folder: Path, config: MMTGConfig, description: str = "", is_adapt
     if is_adapter:
         description = f"{_ADAPTER_NOTE}\n\n{description}"
     use = _IMPORTED if config.authors_variant else _USE.format(encoder=config.encoder)
-    body = _BODY.format(max_steps=config.max_steps, use=use, description=description)
+    body = _BODY.format(max_steps=config.max_steps, space=_SPACE_LINE, use=use, description=description)
     ModelCard(f"---\n{data.to_yaml()}\n---\n\n{body.strip()}\n").save(folder / "README.md")
+
+
+def link_space(folder: Path, space_id: str) -> None:
+    """Put a link to the Space in the place of an earlier one or of the advice to make one, or else at the end."""
+    path, link = folder / "README.md", f"Try it in [its Space](https://huggingface.co/spaces/{space_id})."
+    earlier = rf"{re.escape(_SPACE_LINE)}|Try it in \[its Space\].*"
+    text, found = re.subn(earlier, link, path.read_text(encoding="utf-8"))
+    path.write_text(text if found else f"{text}\n{link}\n", encoding="utf-8")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mmtg.data.staging import check_replaceable, staged
+from mmtg.demo import space
 from mmtg.loading import find_model, is_adapter, load_pipeline
 
 _MARKER = "modeling_mmtg.py"
@@ -23,8 +24,12 @@ def export_model(
     trust_remote_code: bool = False,
     encoder: str | None = None,
     pools: Sequence[Path] = (),
+    space_id: str | None = None,
 ) -> None:
-    """An adapter is merged. With `encoder` and the pictures in `pools`, the model is moved to that encoder."""
+    """An adapter is merged. With `encoder` and the pictures in `pools`, the model is moved to that encoder.
+
+    The card links to the Space `space_id`.
+    """
     if bool(encoder) != bool(pools):
         raise ValueError("Another encoder needs photos to find its mean picture. Give both --encoder and --pool.")
     check_out(out)
@@ -40,12 +45,19 @@ def export_model(
         reencode(pipe.model, pipe.processor, encoder, photos)
     # The source's card is kept unless it describes an adapter, or results under another encoder.
     is_current = (source / "README.md").is_file() and not (encoder or is_adapter(source))
-    save_model(out, pipe.model, pipe.processor, source / "README.md" if is_current else None)
+    save_model(out, pipe.model, pipe.processor, source / "README.md" if is_current else None, space_id)
 
 
-def save_model(out: Path, model: Any, processor: Any, card: Path | None = None) -> None:
+def export_space(out: Path, *args: Any) -> None:
+    """The demo as a Space, around the model that `export_model` makes of `args`."""
+    with staged(out, space.MARKER, space.OWNED) as folder:
+        export_model(folder / "model", *args)
+        space.write_space(folder)
+
+
+def save_model(out: Path, model: Any, processor: Any, card: Path | None = None, space_id: str | None = None) -> None:
     """Write the weights, the processor, their code and the card. An earlier export at `out` is replaced."""
-    from mmtg.training.card import write_card
+    from mmtg.training.card import link_space, write_card
 
     with staged(out, _MARKER, _OWNED) as folder:
         model.save_pretrained(folder)
@@ -54,3 +66,5 @@ def save_model(out: Path, model: Any, processor: Any, card: Path | None = None) 
             shutil.copyfile(card, folder / "README.md")
         else:
             write_card(folder, model.config)
+        if space_id:
+            link_space(folder, space_id)

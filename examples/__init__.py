@@ -1,0 +1,1 @@
+"""Example pictures, for the README and the demo."""

@@ -1,0 +1,1 @@
+"""The web demo. It needs the extra `demo`."""

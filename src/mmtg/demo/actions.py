@@ -1,0 +1,72 @@
+"""What the page's controls do. Nothing is kept here: each visitor's photos and poem live in that visitor's state."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from mmtg.processing.pictures import WORKING_SIDE, open_picture
+
+from .streaming import stream_poem
+from .views import as_jpeg, partial_html, poem_html
+
+MOST_PHOTOS = 10
+ALTERNATIVES = 3
+
+
+@dataclass
+class Written:
+    """A poem with the request that made it, so that a rewrite does not depend on what the controls hold by then."""
+
+    photos: list[bytes]
+    request: dict[str, Any]
+    poem: dict[str, Any]
+    alternatives: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def html(self) -> str:
+        return poem_html(self.poem, self.photos)
+
+
+def read_photos(paths: Sequence[Path], room: int) -> tuple[list[bytes], list[str]]:
+    """Small copies of the readable photos, and a message for each of the others."""
+    photos: list[bytes] = []
+    messages = []
+    for path in paths:
+        try:
+            if len(photos) >= room:
+                raise ValueError(f"{path}: the page holds {MOST_PHOTOS} photos. Remove one first.")
+            picture = open_picture(path)
+        except (ValueError, OSError) as error:
+            messages.append(str(error).replace(str(path), path.name))
+        else:
+            picture.thumbnail((WORKING_SIDE, WORKING_SIDE))
+            photos.append(as_jpeg(picture))
+    return photos, messages
+
+
+def write(pipe: Any, photos: list[bytes], request: dict[str, Any]) -> Iterator[str | Written]:
+    """The page as the lines arrive, and at last the poem. `request` holds the pipeline's keywords but `images`."""
+    shape = {name: value for name, value in request.items() if name not in ("topic", "text", "traditional")}
+    experiences = pipe.processor.pair(request["topic"], _open(photos), request["text"])
+    steps = [line.step for stanza in pipe.processor.plan(experiences, **shape) for line in stanza]
+    yield partial_html(experiences.topic, photos, [], steps)
+    for update in stream_poem(pipe, images=experiences.images if photos else None, **request):
+        if isinstance(update, list):
+            yield partial_html(experiences.topic, photos, update, steps)
+        else:
+            yield Written(photos, request, update)
+
+
+def rewrite(pipe: Any, written: Written, number: int) -> None:
+    """Take the best new line. The alternatives end with the poem as it was."""
+    options = written.request | {"poem": written.poem["lines"], "rewrite": [number], "samples": ALTERNATIVES}
+    written.alternatives = [*pipe(images=_open(written.photos), **options), written.poem]
+    written.poem = written.alternatives[0]
+
+
+def _open(photos: Sequence[bytes]) -> list[Image.Image]:
+    return [Image.open(io.BytesIO(photo)) for photo in photos]

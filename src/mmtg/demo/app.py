@@ -1,0 +1,196 @@
+"""The Gradio page, labelled in English and Chinese."""
+
+from collections.abc import Iterator
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+
+from . import actions
+from .actions import MOST_PHOTOS, Written
+from .views import CSS, messages_html, thumbnail_html
+
+LARGEST_UPLOAD = "30mb"
+LONGEST_QUEUE = 32
+_LONGEST_TEXT = 600
+_KEPT_SECONDS = 3600
+_EXAMPLES = {
+    "Home · 故乡": ("故乡", ("moon", "sea", "snow-mountains", "autumn", "rain")),
+    "A journey · 远行": ("远行", ("canyon", "lighthouse", "pier", "city-night")),
+    "Summer · 夏日": ("夏日", ("lavender", "sea")),
+}
+
+Updates = dict[Any, Any]
+
+
+def launch(pipe: Any, host: str = "127.0.0.1", port: int | None = None, block: bool = True) -> gr.Blocks:
+    page = Page(pipe).blocks.queue(max_size=LONGEST_QUEUE)
+    page.launch(
+        server_name=host,
+        server_port=port,
+        share=False,
+        max_file_size=LARGEST_UPLOAD,
+        theme=gr.themes.Default(font=["system-ui", "sans-serif"], font_mono=["monospace"]),  # no fonts from the web
+        css=CSS,
+        footer_links=[],
+        ssr_mode=False,
+        state_session_capacity=500,
+        prevent_thread_lock=not block,
+    )
+    return page
+
+
+class Page:
+    def __init__(self, pipe: Any) -> None:
+        self.pipe = pipe
+        prosody = pipe.processor.prosody or {}
+        self.forms = {name: {kind: name} for kind in ("form", "tune") for name in prosody.get(f"{kind}s", ())}
+        with gr.Blocks(title="MMTG", analytics_enabled=False, delete_cache=(600, _KEPT_SECONDS)) as self.blocks:
+            self.photos = gr.State([], time_to_live=_KEPT_SECONDS)
+            self.written = gr.State(None, time_to_live=_KEPT_SECONDS)
+            gr.Markdown("# Photos in, a poem out · 看图写诗")
+            with gr.Row():
+                with gr.Column(min_width=300):
+                    self._lay_out_photos()
+                    self._lay_out_form()
+                with gr.Column(min_width=300):
+                    self._lay_out_poem()
+            self._connect()
+
+    def _lay_out_photos(self) -> None:
+        with gr.Row():
+            self.examples = {name: gr.Button(name, size="sm", min_width=90) for name in _EXAMPLES}
+        self.upload = gr.File(label="Photos · 照片", file_count="multiple", height=150, elem_id="upload")
+        self.upload_messages = gr.HTML(padding=False)
+        self.rows, self.thumbnails, self.notes, self.moves = [], [], [], []
+        for index in range(MOST_PHOTOS):
+            with gr.Row(visible=False, elem_classes="step", elem_id=f"step-{index + 1}") as row:
+                self.thumbnails.append(gr.HTML(scale=0, min_width=72))
+                self.notes.append(
+                    _textbox(f"Note {index + 1}", placeholder="Note · 随记", container=False, min_width=60)
+                )
+                self.moves.append({by: gr.Button(sign, size="sm", min_width=32) for by, sign in zip((-1, 1, 0), "↑↓✕")})
+            self.rows.append(row)
+
+    def _lay_out_form(self) -> None:
+        with gr.Row():
+            self.topic = _textbox("Topic · 主题")
+            free = ("Two lines a photo · 每图两句", "")
+            self.form = gr.Dropdown([free, *self.forms], value="", label="Form · 体裁", filterable=False)
+        with gr.Accordion("More · 更多", open=False):
+            self.shape = {
+                "rhyme": _textbox("Rhyme with · 押韵字", placeholder="江"),
+                "acrostic": _textbox("Acrostic · 藏头"),
+                "template": _textbox("Template · 模板", placeholder="春____/_____"),
+            }
+            self.traditional = gr.Checkbox(label="Traditional characters · 繁体")
+        self.write_button = gr.Button("Write · 写诗", variant="primary")
+
+    def _lay_out_poem(self) -> None:
+        self.messages = gr.HTML(padding=False)
+        self.poem = gr.HTML(elem_id="poem", padding=False)
+        with gr.Group(visible=False) as self.revision:
+            self.line = gr.Dropdown([], label="Line · 诗句", filterable=False)
+            self.rewrite_button = gr.Button("Rewrite this line · 重写这一句")
+            self.alternatives = gr.Radio([], label="Alternatives · 备选", visible=False)
+
+    def _connect(self) -> None:
+        """Writing and rewriting share one place in the queue, since the model does one thing at a time."""
+        steps = {self.photos, *self.notes}
+        shown = [self.photos, self.upload, self.upload_messages, self.topic, *self.rows, *self.thumbnails, *self.notes]
+        quiet: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private"}
+        self.upload.upload(self._add, {self.upload, *steps}, shown, **quiet)
+        for name, button in self.examples.items():
+            button.click(partial(self._show_example, name), None, shown, **quiet)
+        for index, buttons in enumerate(self.moves):
+            for by, button in buttons.items():
+                button.click(partial(self._move, index, by), steps, shown, **quiet)
+
+        result = [self.written, self.messages, self.poem, self.revision, self.line, self.alternatives]
+        form = {self.topic, self.form, self.traditional, *self.shape.values()}
+        gr.on(
+            [self.write_button.click, self.topic.submit],
+            self._write,
+            steps | form,
+            result,
+            concurrency_id="model",
+            **quiet,
+        )
+        self.rewrite_button.click(self._rewrite, [self.written, self.line], result, concurrency_id="model", **quiet)
+        self.alternatives.input(self._choose, [self.written, self.line, self.alternatives], result, **quiet)
+
+    def _steps(self, values: Updates) -> list[tuple[bytes, str]]:
+        return [(photo, values[note] or "") for photo, note in zip(values[self.photos], self.notes)]
+
+    def _show_steps(self, steps: list[tuple[bytes, str]]) -> Updates:
+        updates: Updates = {self.photos: [photo for photo, _ in steps], self.upload_messages: ""}
+        for index, (photo, note) in enumerate(steps + [(b"", "")] * (MOST_PHOTOS - len(steps))):
+            updates[self.rows[index]] = gr.update(visible=bool(photo))
+            updates |= {self.thumbnails[index]: thumbnail_html(photo) if photo else "", self.notes[index]: note}
+        return updates
+
+    def _add(self, values: Updates) -> Updates:
+        steps = self._steps(values)
+        photos, messages = actions.read_photos(list(map(Path, values[self.upload] or [])), MOST_PHOTOS - len(steps))
+        updates = self._show_steps(steps + [(photo, "") for photo in photos])
+        return updates | {self.upload: None, self.upload_messages: messages_html(messages)}
+
+    def _show_example(self, name: str) -> Updates:
+        topic, names = _EXAMPLES[name]
+        paths = [Path(str(files("mmtg.examples")), "photos", f"{name}.jpg") for name in names]
+        photos, _ = actions.read_photos(paths, MOST_PHOTOS)
+        return self._show_steps([(photo, "") for photo in photos]) | {self.topic: topic}
+
+    def _move(self, index: int, by: int, values: Updates) -> Updates:
+        """A move by 0 removes the photo."""
+        steps = self._steps(values)
+        if index < len(steps):
+            step = steps.pop(index)
+            if by:
+                steps.insert(max(index + by, 0), step)
+        return self._show_steps(steps)
+
+    def _write(self, values: Updates) -> Iterator[Updates]:
+        request = {name: values[box] for name, box in self.shape.items() if (values[box] or "").strip()}
+        request |= self.forms.get(values[self.form], {}) | {"traditional": values[self.traditional]}
+        request |= {"topic": values[self.topic], "text": [note for _, note in self._steps(values)]}
+        try:
+            for update in actions.write(self.pipe, values[self.photos], request):
+                if isinstance(update, Written):
+                    yield self._show_poem(update, 1) | {self.alternatives: gr.update(visible=False)}
+                else:
+                    yield {self.poem: update, self.messages: ""}
+        except (ValueError, OSError) as error:
+            yield {self.messages: messages_html([str(error)])}
+
+    def _rewrite(self, written: Written | None, number: int) -> Updates:
+        try:
+            if written is None:
+                raise ValueError("The poem has expired. Write it again.")
+            actions.rewrite(self.pipe, written, number)
+        except (ValueError, OSError) as error:
+            return {self.messages: messages_html([str(error)])}
+        choices = [(poem["lines"][number - 1], index) for index, poem in enumerate(written.alternatives)]
+        return self._show_poem(written, number) | {self.alternatives: gr.update(choices=choices, value=0, visible=True)}
+
+    def _choose(self, written: Written | None, number: int, index: int) -> Updates:
+        if written is None or index not in range(len(written.alternatives)):
+            return {self.messages: messages_html(["The poem has expired. Write it again."])}
+        written.poem = written.alternatives[index]
+        return self._show_poem(written, number)
+
+    def _show_poem(self, written: Written, number: int) -> Updates:
+        choices = [(f"{index}. {line}", index) for index, line in enumerate(written.poem["lines"], 1)]
+        return {
+            self.written: written,
+            self.messages: "",
+            self.poem: written.html,
+            self.revision: gr.update(visible=True),
+            self.line: gr.update(choices=choices, value=number),
+        }
+
+
+def _textbox(label: str, **options: Any) -> gr.Textbox:
+    return gr.Textbox(label=label, max_lines=1, max_length=_LONGEST_TEXT, **options)

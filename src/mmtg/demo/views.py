@@ -1,0 +1,88 @@
+"""The page's own HTML. Everything that a user or the model wrote passes through an escaping template."""
+
+import base64
+import io
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from jinja2 import Environment
+from PIL import Image
+
+from .picture_card import draw_card
+
+CSS = """
+.gradio-container { max-width: 1100px !important; margin: auto; }
+.step { flex-wrap: nowrap !important; align-items: center; gap: 6px !important; }
+.step .html-container { padding: 0 !important; }
+.step img { width: 72px; height: 48px; object-fit: cover; border-radius: 6px; margin: 0; }
+.step button { flex: 0 0 32px; padding: 6px 0; }
+.stanza { display: flex; gap: 16px; align-items: center; margin-bottom: 12px; }
+.stanza img { width: min(36%, 170px); aspect-ratio: 3 / 2; object-fit: cover; border-radius: 8px; margin: 0; }
+.line { font: 1.3rem/1.6 "Noto Serif CJK SC", "Songti SC", SimSun, serif; overflow-wrap: anywhere; }
+.why { font-size: .78rem; color: var(--body-text-color-subdued) !important; }
+.message { padding: 8px 12px; border-left: 4px solid #dc2626; overflow-wrap: anywhere; }
+.download { display: inline-block; font-weight: 600; }
+"""
+
+_TEMPLATES = Environment(autoescape=True)
+_MESSAGES = _TEMPLATES.from_string('{% for text in texts %}<p class="message" role="alert">{{ text }}</p>{% endfor %}')
+_POEM = _TEMPLATES.from_string("""
+{% if topic %}<h2>{{ topic }}</h2>{% endif %}
+{% for row in rows %}<div class="stanza">
+  {% if row.photo %}<img src="{{ row.photo }}" alt="Photo {{ loop.index }}">{% endif %}
+  <div>
+    {% for line in row.lines %}<div class="line">{{ line }}</div>{% endfor %}
+    {% if row.words %}<div class="why">Read as 读作: {{ row.words | join(" ") }}</div>{% endif %}
+    {% if row.weights %}<div class="why">
+      {{ "Topic 主题 %.2f · picture 图 %.2f · text 文 %.2f" | format(*row.weights.values()) }}
+    </div>{% endif %}
+  </div>
+</div>{% endfor %}
+{% if card %}<a class="download" href="{{ card }}" download="poem.jpg">Download the card · 下载诗卡</a>{% endif %}
+""")
+
+
+def as_jpeg(picture: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    picture.save(buffer, "JPEG", quality=90)
+    return buffer.getvalue()
+
+
+def thumbnail_html(photo: bytes) -> str:
+    return f'<img src="{_uri(photo)}" alt="">'
+
+
+def messages_html(texts: Sequence[str]) -> str:
+    return _MESSAGES.render(texts=texts)
+
+
+def partial_html(topic: str, photos: Sequence[bytes], lines: Sequence[str], steps: Sequence[int]) -> str:
+    """The lines so far. `steps` holds every planned line's step."""
+    rows = [
+        {
+            "photo": _uri(photos[step]) if photos else None,
+            "lines": [line for line, own in zip(lines, steps) if own == step],
+        }
+        for step in sorted(set(steps))
+    ]
+    return _POEM.render(topic=topic, rows=rows)
+
+
+def poem_html(poem: Mapping[str, Any], photos: Sequence[bytes]) -> str:
+    """The finished poem with what each step read as, and its card."""
+    rows, card_rows = [], []
+    for step, group in groupby(poem["couplets"], lambda couplet: couplet["step"]):
+        first, *others = group
+        lines = [line for couplet in (first, *others) for line in couplet["lines"]]
+        words = dict.fromkeys(first["image_words"] + first["text_words"])
+        rows.append(first | {"lines": lines, "words": words, "photo": _uri(photos[step]) if photos else None})
+        card_rows.append((Image.open(io.BytesIO(photos[step])) if photos else None, lines))
+    try:
+        return _POEM.render(topic=poem["topic"], rows=rows, card=_uri(as_jpeg(draw_card(poem["topic"], card_rows))))
+    except OSError as error:
+        return _POEM.render(topic=poem["topic"], rows=rows) + messages_html([str(error)])
+
+
+def _uri(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
