@@ -30,12 +30,14 @@ class Corpus:
         encoding: The files' encoding, if it is not to be detected.
         topic_column: A table's column of topics. An empty name means that it has none.
         lines_column: A table's column of lines, as a list or as one text.
+        split_lines: End a line at each Chinese comma or full stop, for verse that is stored a couplet to a line.
     """
 
     sources: Sequence[str]
     encoding: str | None = None
     topic_column: str | None = None
     lines_column: str | None = None
+    split_lines: bool = False
 
     def read(self, counts: Counter[str]) -> Iterator[Work]:
         """A broken file is refused if it is the only one. Among others it is reported, counted and left out."""
@@ -49,7 +51,7 @@ class Corpus:
                 logger.warning("Skipped %s", error)
                 counts["broken_files"] += 1
             else:
-                yield from works
+                yield from map(_split_at_marks, works) if self.split_lines else works
 
     def _read_file(self, path: Path) -> list[Work]:
         stem, suffix = split_name(path)
@@ -94,6 +96,11 @@ class Corpus:
                 raise ValueError(f"{name}, row {number}: {lines_column} must be text or a list of texts. Correct it.")
             title, lines = read_lyric(text)
             yield Work(tidy_spaces(title if topic is None else str(topic)), lines, str(row.get("author") or ""))
+
+
+def _split_at_marks(work: Work) -> Work:
+    parts = (part.strip() for line in work.lines for part in re.split("[，。！？；]", line))
+    return work._replace(lines=[part for part in parts if part])
 
 
 def _find_column(name: str, row: Row, given: str | None, usual: Sequence[str], flag: str) -> str:

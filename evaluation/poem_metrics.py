@@ -60,11 +60,8 @@ def variety(poems: Iterable[Poem]) -> list[Share]:
 
 
 def naming(poem: Poem, kinds: Sequence[str | Sequence[str]]) -> tuple[Share, Share]:
-    """How often a picture's kind is named in its own couplet, and in each other couplet.
-
-    A kind is a string of characters or a list of words. Words match whole, and in the plural.
-    """
-    named = np.array([[_names(couplet, kind) for couplet in _one_each(poem, len(kinds))] for kind in kinds])
+    """How often a picture's kind is named in its own couplet, and in each other couplet."""
+    named = np.array([[names(couplet, kind) for couplet in _one_each(poem, len(kinds))] for kind in kinds])
     own = int(named.trace())
     return Share(own, len(kinds)), Share(int(named.sum()) - own, named.size - len(kinds))
 
@@ -85,7 +82,8 @@ def _one_each(poem: Poem, count: int) -> list[str]:
     return found
 
 
-def _names(couplet: str, kind: str | Sequence[str]) -> bool:
+def names(couplet: str, kind: str | Sequence[str]) -> bool:
+    """A kind is a string of characters or a list of words. Words match whole, and in the plural."""
     if isinstance(kind, str):
         return not set(kind).isdisjoint(normalize_text(couplet))
     return any(re.search(rf"(?<![a-z]){re.escape(word.lower())}(e?s)?(?![a-z])", couplet.lower()) for word in kind)

@@ -31,6 +31,8 @@ class MMTGConfig(PreTrainedConfig):
             takes its own embeddings too, and there is no projector.
         bridge_top_k: Tokens in that mix.
         bridge_temperature: Temperature of the softmax that weights them.
+        medium_rank: Axes of a picture's embedding that tell its medium, and that the bridge ignores.
+        clue_tokens: For each kind of clue, such as `scene`, the tokens that it is read among.
         direct_path: Add a step's own picture and text to its e_k.
         plan_inputs: Tell the decoder the plan: line lengths, rhymes, tones, pinned tokens and the lines left.
         max_lines: The most lines in one passage.
@@ -69,6 +71,8 @@ class MMTGConfig(PreTrainedConfig):
     vocabulary_bridge: bool = False
     bridge_top_k: int = 12
     bridge_temperature: float = 1.0
+    medium_rank: int = 0
+    clue_tokens: dict[str, list[int]] | None = None
     direct_path: bool = False
 
     plan_inputs: bool = False

@@ -57,7 +57,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         self.projector: nn.Module | None = None
         if config.vocabulary_bridge:
             self.bridge = VocabularyBridge(
-                vocab_size, config.embedding_size, config.bridge_top_k, config.bridge_temperature
+                vocab_size, config.embedding_size, config.bridge_top_k, config.bridge_temperature, config.medium_rank
             )
         else:
             inner = config.projector_size or config.hidden_size

@@ -49,6 +49,7 @@ class MMTGPipeline(Pipeline):
 
     A poem has `topic`, `lines` and `couplets`. A couplet has its `lines`, its `step`, that step's `image` and `text`,
     the `image_words` and `text_words` that they read as, and the `weights` of topic, image and text (equation 8).
+    A model with clues, such as the English one, adds `clues`: the picture's object, scene and sentiment.
     """
 
     _load_processor = True
@@ -167,6 +168,7 @@ class MMTGPipeline(Pipeline):
                         **(steps[first_step + step] if steps else {"image": None, "text": None}),
                         "image_words": words[0],
                         "text_words": words[1],
+                        **self._clues(stanza.image_embeds[step], words[0]),
                         "weights": {
                             part: round(weight, 3)
                             for part, weight in zip(("topic", "image", "text"), weights[step].tolist())
@@ -175,6 +177,17 @@ class MMTGPipeline(Pipeline):
                 )
             first_step += len(stanza.image_embeds)
         return {"topic": topic, "lines": [line for one in couplets for line in one["lines"]], "couplets": couplets}
+
+    def _clues(self, embedding: Any, words: list[str]) -> dict[str, Any]:
+        """The picture's best word of each kind. Its object is the first word of its reading that is no other clue."""
+        model = self.model
+        if not (words and model.config.clue_tokens):
+            return {}
+        centred, clues = model.bridge.centre_pictures(torch.tensor(embedding, device=model.device)[None]), {}
+        for kind, ids in model.config.clue_tokens.items():
+            reading = model.bridge.read(model.token_table, centred, torch.tensor(ids, device=model.device))
+            clues[kind] = self._words(reading.token_ids[0], False)[0]
+        return {"clues": {"object": next((word for word in words if word not in clues.values()), words[0]), **clues}}
 
     def _decode(self, passage: list[int], traditional: bool = False) -> str:
         return self.processor.decode([self.model.config.start_token_id, *passage], traditional=traditional)

@@ -59,31 +59,43 @@ class VocabularyBridge(nn.Module):
 
     image_mean: torch.Tensor
     prior: torch.Tensor
+    medium: torch.Tensor | None  # the axes along which paintings differ from photos, which a reading ignores
 
-    def __init__(self, vocab_size: int, embedding_size: int, top_k: int, temperature: float) -> None:
+    def __init__(
+        self, vocab_size: int, embedding_size: int, top_k: int, temperature: float, medium_rank: int = 0
+    ) -> None:
         super().__init__()
         self.top_k = min(top_k, vocab_size)
         self.temperature = temperature
         self.register_buffer("image_mean", torch.zeros(embedding_size))
         self.register_buffer("prior", torch.zeros(vocab_size))
+        self.register_buffer("medium", torch.zeros(medium_rank, embedding_size) if medium_rank else None)
 
     def forward(
         self, table: TokenTable, topic: torch.Tensor, images: torch.Tensor, texts: torch.Tensor, present: torch.Tensor
     ) -> Reading:
         """Read the topic, the pictures and the texts, in that order: `(batch, 1 + 2 * steps, top_k)`."""
-        centred = torch.cat([topic[:, None] - table.mean, images - self.image_mean, texts - table.mean], 1)
+        centred = torch.cat([topic[:, None] - table.mean, self.centre_pictures(images), texts - table.mean], 1)
         found = self.read(table, centred[present])
         token_ids = present.new_zeros((*present.shape, self.top_k), dtype=torch.long)
         weights = topic.new_zeros(token_ids.shape)
-        token_ids[present] = found.token_ids
-        weights[present] = found.weights.to(weights.dtype)
+        token_ids[present, : found.weights.shape[-1]] = found.token_ids
+        weights[present, : found.weights.shape[-1]] = found.weights.to(weights.dtype)
         return Reading(token_ids, weights)
 
     @torch.no_grad()
-    def read(self, table: TokenTable, centred: torch.Tensor) -> Reading:
-        """Read `(parts, embedding)`, from which the mean picture or the mean text has been taken."""
-        rows = table.centred()
+    def read(self, table: TokenTable, centred: torch.Tensor, among: torch.Tensor | None = None) -> Reading:
+        """Read `(parts, embedding)`, from which the mean picture or the mean text has been taken.
+
+        `among` limits the reading to some tokens. Being chosen already, they compete without the prior.
+        """
+        ids = table.scales.nonzero()[:, 0] if among is None else among
+        rows = table.rows[ids] * table.scales[ids].float()[:, None]
         similarity = (centred.float() @ rows.T).float() / rows.norm(dim=-1).clamp(min=1e-6).sqrt()
         standardised = normalize(similarity - similarity.mean(-1, keepdim=True), dim=-1) * len(rows) ** 0.5
-        best = (standardised + self.prior).masked_fill(table.scales == 0, -1e9).topk(self.top_k)
-        return Reading(best.indices, (best.values / self.temperature).softmax(-1))
+        best = (standardised + self.prior[ids] * (among is None)).topk(min(self.top_k, len(ids)))
+        return Reading(ids[best.indices], (best.values / self.temperature).softmax(-1))
+
+    def centre_pictures(self, images: torch.Tensor) -> torch.Tensor:
+        centred = images - self.image_mean
+        return centred if self.medium is None else centred - centred @ self.medium.T @ self.medium

@@ -34,6 +34,7 @@ class MMTGProcessor(ProcessorMixin):
         topic_prompt: What stands before the topic in the prompt. With `None` there is no prompt.
         max_prompt_length: The most tokens in the prompt.
         line_length: The length of a line that nothing else fixes. With 0 the model chooses.
+        subwords: Whether a token is usually longer than a character. Such a model cannot keep a template.
         prosody: Rhyme classes, tones, forms and tunes, as `prosody.py` describes them.
     """
 
@@ -48,6 +49,7 @@ class MMTGProcessor(ProcessorMixin):
         topic_prompt: str | None = "主题词：",
         max_prompt_length: int = 15,
         line_length: int = 0,
+        subwords: bool = False,
         prosody: dict[str, Any] | None = None,
         format_version: int = FORMAT_VERSION,
     ) -> None:
@@ -66,6 +68,7 @@ class MMTGProcessor(ProcessorMixin):
         self.topic_prompt = topic_prompt
         self.max_prompt_length = max_prompt_length
         self.line_length = line_length
+        self.subwords = subwords
         self.prosody = prosody
         self.format_version = format_version
 
@@ -127,6 +130,8 @@ class MMTGProcessor(ProcessorMixin):
         if unknown := shape.keys() - inspect.signature(Shape).parameters.keys():
             raise ValueError(f"There is no option {min(unknown)}. Check its spelling.")
         asked, given = Shape(**shape), len(experiences.images)
+        if self.subwords and asked.template is not None:
+            raise ValueError("A template counts characters, and this model writes words. Leave the template out.")
         template = make_template(asked, Prosody(self.prosody), max(2 * given, FEWEST_USUAL_LINES), self.line_length)
         num_steps = given or min(count_couplets(len(template)), self.max_steps)
         lines = [self._line(*pair) for pair in zip(spread_steps(num_steps, len(template)), template)]
@@ -222,6 +227,16 @@ class MMTGProcessor(ProcessorMixin):
         return embeddings
 
     def _line(self, step: int, line: TemplateLine) -> Line:
+        if self.subwords and len(line.pins) == line.length > 0:  # a line that a revision keeps
+            text = "".join(character for _, character in sorted(line.pins.items()))
+            tokens = self.tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+            if len(tokens) > self.max_line_length:
+                raise ValueError(
+                    f"A line has {len(tokens)} tokens, and the model writes {self.max_line_length}. Shorten it."
+                )
+            return Line(step, len(tokens), pins=tokens)
+        if self.subwords:
+            line.length = 0
         if line.length > self.max_line_length:
             raise ValueError(
                 f"A line has {line.length} characters, and the model writes {self.max_line_length}. Shorten it."

@@ -63,3 +63,13 @@ def test_under_a_rotated_encoder_the_same_poems_are_written(tmp_path, trained, e
 
 def test_an_encoder_without_photos_is_refused(refusal, tmp_path):
     assert "both --encoder and --pool" in refusal("export", tmp_path, "--encoder", "other")
+
+
+def test_the_actor_critic_stage_moves_the_generator_and_saves_it(tmp_path, dataset, trained, run, caplog):
+    settings = [f"start_from={trained}", f"dataset={dataset}", f"corpus={dataset.parent / 'corpus.jsonl'}"]
+    sizes = ["steps=2", "batch_size=4", "warmup_batches=1", "discriminator_steps=3"]
+    run("train", "english-actor-critic", *settings, *sizes, f"output_dir={tmp_path}")
+    before, after = (load_file(folder / "model.safetensors") for folder in (trained, tmp_path))
+    assert not torch.equal(before["decoder.model.norm.weight"], after["decoder.model.norm.weight"])
+    assert "Step 1: reward" in caplog.text
+    assert len(load_pipeline(tmp_path)("故乡")[0]["lines"]) == 4

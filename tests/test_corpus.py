@@ -103,3 +103,8 @@ def test_no_work_and_no_couplet_is_in_two_splits(works):
         for key in (f"work {passage.work}", *couplet_keys(passage.lines)):
             assert splits.setdefault(key, split) == split
     assert counts["passages"] == sum(counts[name] for name in ("train", "validation", "test", "overlapping"))
+
+
+def test_couplets_are_split_on_request(passages, tmp_path):
+    path = save_rows(tmp_path / "a.json", [{"title": "静夜思", "paragraphs": ["床前明月光，疑是地上霜。"]}])
+    assert passages(path, "--lines-column", "paragraphs", "--split-lines")[0]["lines"] == ["床前明月光", "疑是地上霜"]

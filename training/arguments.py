@@ -1,8 +1,15 @@
 """The fields that `MMTGTrainer` adds to transformers' training arguments."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
 
+import torch
 from transformers import TrainingArguments
+
+from mmtg.data.embedding_cache import fastest_device
+
+from .recipe import refuse_unknown
 
 NEGATIVE_LOSSES = ("bce", "pairwise")
 
@@ -28,3 +35,13 @@ class MMTGTrainingArguments(TrainingArguments):
         if self.dataloader_persistent_workers:
             raise ValueError("Persistent workers would stay in the first epoch. Unset dataloader_persistent_workers.")
         super().__post_init__()
+
+
+def make_arguments(kind: Any, values: dict[str, Any], checkpoints: Path) -> Any:
+    """A recipe's values as `kind`. `bf16: auto` is on where the hardware computes in bfloat16."""
+    refuse_unknown(values, [field.name for field in fields(kind)], "The recipe's training")
+    has_accelerator = torch.accelerator.is_available()
+    values = {"dataloader_pin_memory": torch.cuda.is_available(), "use_cpu": not has_accelerator} | values
+    if values.get("bf16") == "auto":
+        values["bf16"] = fastest_device()[1] == torch.bfloat16
+    return kind(**values | {"output_dir": str(checkpoints)})

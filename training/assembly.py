@@ -4,25 +4,30 @@ import inspect
 from collections.abc import Sequence
 from dataclasses import fields
 from importlib.resources import files
+from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GenerationConfig, PreTrainedModel
 
+from mmtg.data.embedding_cache import CachedEncoder
 from mmtg.data.folder import EPassages
-from mmtg.data.passages import Work
 from mmtg.modeling import MMTGConfig, MMTGModel
 from mmtg.modeling.vocabulary_bridge import TokenTable
 from mmtg.processing.encoders import WENLAN
+from mmtg.processing.pictures import list_pictures
 from mmtg.processing.processing_mmtg import MMTGProcessor
 
 from . import vocabulary
 from .imagination import sample_photos, typical_picture
 from .pinyin import mandarin_prosody
 from .recipe import Recipe, refuse_unknown
+from .texts import Works
 
 VOCABULARIES = ("decoder", "characters", "starter")
+_EQUALLY_COMMON_WORDS = 1000
 _SHARED_LIMITS = ("max_steps", "max_lines", "max_line_length")
 
 
@@ -33,7 +38,7 @@ class Assembly(NamedTuple):
     new_tokens: list[int]  # those that the decoder has no trained embedding for, and the layout's
 
 
-def assemble(recipe: Recipe, data: EPassages, works: Sequence[Work]) -> Assembly:
+def assemble(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
     refuse_unknown(recipe.model, [field.name for field in fields(MMTGConfig)], "The recipe's `model`")
     refuse_unknown(recipe.processor, list(inspect.signature(MMTGProcessor).parameters), "The recipe's `processor`")
     if recipe.encoder:
@@ -51,7 +56,7 @@ def assemble(recipe: Recipe, data: EPassages, works: Sequence[Work]) -> Assembly
     return assembly
 
 
-def _begin(recipe: Recipe, data: EPassages, works: Sequence[Work]) -> Assembly:
+def _begin(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
     if recipe.decoder is None:
         raise ValueError("The recipe names no model. Give `decoder` or `start_from`.")
     if recipe.vocabulary not in VOCABULARIES or (recipe.vocabulary == "decoder") != isinstance(recipe.decoder, str):
@@ -75,14 +80,40 @@ def _begin(recipe: Recipe, data: EPassages, works: Sequence[Work]) -> Assembly:
     processor = MMTGProcessor(tokenizer, data.encoder, data.encoder_revision, **limits | recipe.processor)
     model = MMTGModel.from_decoder(_decoder(recipe.decoder, processor), **settings | processor.token_ids)
     counts = vocabulary.count_tokens(works, processor, len(model.token_table.rows))
-    vocabulary.fill_table(model, processor, counts, recipe.table_size, known)
+    processor.subwords = bool(np.median([len(text) for text in processor.token_texts()]) > 1)
+    words = vocabulary.whole_words(works, processor, counts) if model.bridge and processor.subwords else set()
+    vocabulary.fill_table(model, processor, counts, recipe.table_size, known, words - set(recipe.medium_words) or None)
     if model.bridge:
         model.bridge.image_mean.copy_(typical_picture(sample_photos(data.image_embeds)))
-        model.bridge.prior.copy_(vocabulary.frequency_prior(counts))
+        # Function words are so common that their prior would outweigh any picture.
+        ceiling = np.sort(counts)[-min(_EQUALLY_COMMON_WORDS, len(counts))] if words else counts.max()
+        model.bridge.prior.copy_(vocabulary.frequency_prior(counts.clip(max=ceiling)))
+        if recipe.medium_pictures:
+            _learn_medium(model, processor, Path(recipe.medium_pictures))
+        model.config.clue_tokens = {
+            kind: _word_ids(model, processor, one) for kind, one in recipe.clues.items()
+        } or None
     return Assembly(model, processor, counts, _new_tokens(model, len(counts)))
 
 
-def _continue(recipe: Recipe, data: EPassages, works: Sequence[Work]) -> Assembly:
+def _learn_medium(model: Any, processor: MMTGProcessor, folder: Path) -> None:
+    """One axis for each folder of pictures in `folder`, such as oil and ink: from the mean photo to their mean."""
+    groups = [list(group) for _, group in groupby(list_pictures(folder, recursive=True), lambda path: path.parent)]
+    encoder = CachedEncoder(processor.clip)
+    means = [typical_picture(sample_photos(encoder.embed_pictures(group, "Embedding paintings"))) for group in groups]
+    model.bridge.medium = torch.linalg.qr((torch.stack(means) - model.bridge.image_mean).T).Q.T.contiguous()
+    model.config.medium_rank = len(means)
+
+
+def _word_ids(model: MMTGModel, processor: MMTGProcessor, words: Sequence[str]) -> list[int]:
+    texts = processor.token_texts()
+    ids = [index for index in model.token_table.scales.nonzero()[:, 0].tolist() if texts[index] in words]
+    if not ids:
+        raise ValueError(f"None of the clues {', '.join(words)} has a row in the token table. Choose commoner words.")
+    return ids
+
+
+def _continue(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
     """A model of characters learns those of the new corpus. Its bridge reads them as it does its rarest ones."""
     model, processor = _open(str(recipe.start_from), data, **recipe.model)
     for name, value in recipe.processor.items():

@@ -39,10 +39,16 @@ print(processor.batch_decode(model.generate(**inputs), skip_special_tokens=True)
 ```
 
 With the `mmtg` package: `mmtg write --model FOLDER --topic 故乡 --images moon.jpg leaves.jpg`."""
-_ADAPTER_NOTE = (
+ADAPTER_NOTE = (
     "This folder holds a LoRA adapter, which `mmtg` opens as it is. For `AutoModel`, first merge it with "
     "`mmtg export DIR --model FOLDER`."
 )
+_STYLER = """# Shakespeare styler
+
+This model puts modern English into Shakespeare's style, as in the paper "Prose for a Painting".
+Use it with `mmtg shakespeare --model FOLDER "Your text."`, or in Python as
+`mmtg.load_styler(folder)("Your text.")`.
+"""
 
 
 def write_card(folder: Path, config: MMTGConfig, description: str = "", is_adapter: bool = False) -> None:
@@ -51,7 +57,7 @@ def write_card(folder: Path, config: MMTGConfig, description: str = "", is_adapt
         library_name="transformers", pipeline_tag="image-text-to-text", tags=["mmtg", "poetry", "custom_code"]
     )
     if is_adapter:
-        description = f"{_ADAPTER_NOTE}\n\n{description}"
+        description = f"{ADAPTER_NOTE}\n\n{description}"
     use = _IMPORTED if config.authors_variant else _USE.format(encoder=config.encoder)
     body = _BODY.format(max_steps=config.max_steps, space=_SPACE_LINE, use=use, description=description)
     ModelCard(f"---\n{data.to_yaml()}\n---\n\n{body.strip()}\n").save(folder / "README.md")
@@ -63,3 +69,8 @@ def link_space(folder: Path, space_id: str) -> None:
     earlier = rf"{re.escape(_SPACE_LINE)}|Try it in \[its Space\].*"
     text, found = re.subn(earlier, link, path.read_text(encoding="utf-8"))
     path.write_text(text if found else f"{text}\n{link}\n", encoding="utf-8")
+
+
+def write_styler_card(folder: Path, description: str = "") -> None:
+    data = ModelCardData(library_name="transformers", language="en", tags=["mmtg", "style-transfer"])
+    ModelCard(f"---\n{data.to_yaml()}\n---\n\n{_STYLER}\n{description}").save(folder / "README.md")

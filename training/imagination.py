@@ -35,7 +35,7 @@ class Imagination:
     def __init__(self, model: MMTGModel, photos: torch.Tensor, counts: np.ndarray) -> None:
         rows = model.token_table.centred()
         image_mean = model.bridge.image_mean if model.bridge else typical_picture(photos)
-        centred = photos - image_mean
+        centred = model.bridge.centre_pictures(photos) if model.bridge else photos - image_mean
         self.rows = normalize(rows, dim=-1).numpy()
         self.photos = normalize(centred, dim=-1).numpy()
         self.text_mean, self.image_mean = model.token_table.mean.float().numpy(), image_mean.float().numpy()

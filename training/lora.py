@@ -4,6 +4,8 @@ An adapter's folder holds the config, the processor, peft's two files, and `tabl
 It names a decoder from the Hub, and keeps any other in `base/`, so that it does not depend on a folder that may change.
 """
 
+import inspect
+import json
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -11,12 +13,14 @@ from typing import Any
 import torch
 from peft import LoraConfig, PeftConfig, PeftModel, get_peft_model
 from safetensors.torch import load_file, save_file
-from transformers import AutoModelForCausalLM, GenerationConfig
+from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
 from mmtg.modeling import MMTGConfig, MMTGModel
+from mmtg.processing.processing_mmtg import MMTGProcessor
 
 BASE = "base"
 _TABLES = "tables.safetensors"
+_ROWS, _SCALES = "token_table.rows", "token_table.scales"  # only rows with a scale are stored
 _TRAINED_IN_FULL = ("experience_encoder", "projector", "plan_embedding")
 
 
@@ -43,25 +47,46 @@ def save_adapter(adapted: PeftModel, out: Path, base: str) -> None:
     adapted.save_pretrained(str(out), save_embedding_layers=False)
     model.config.save_pretrained(out)
     model.generation_config.save_pretrained(out)
-    save_file({name: table for name, table in model.named_buffers() if not name.startswith("decoder.")}, out / _TABLES)
+    tables = {name: table.cpu() for name, table in model.named_buffers() if not name.startswith("decoder.")}
+    tables[_ROWS] = tables[_ROWS][tables[_SCALES] > 0]
+    save_file(tables, out / _TABLES)
 
 
-def load_adapter(folder: Path) -> MMTGModel:
-    """The model, with the adapter merged into its decoder."""
-    config, base = MMTGConfig.from_pretrained(folder), PeftConfig.from_pretrained(str(folder)).base_model_name_or_path
+def is_adapter(folder: Path) -> bool:
+    return (folder / "adapter_config.json").is_file()
+
+
+def load_adapted(folder: Path, trainable: bool = False) -> PeftModel:
+    """`merge_and_unload` turns the result into an `MMTGModel`."""
+    config, base = MMTGConfig.from_pretrained(folder), _base_of(folder)
     with torch.random.fork_rng(devices=[]):
-        decoder = AutoModelForCausalLM.from_pretrained(
-            folder / BASE if base == BASE else base, dtype=torch.float32, trust_remote_code=False
-        )
+        try:
+            decoder = AutoModelForCausalLM.from_pretrained(base, dtype=torch.float32, trust_remote_code=False)
+        except OSError as error:
+            raise OSError(f"The decoder {base} could not be loaded. Its first use needs the network.") from error
         if decoder.config.vocab_size != config.text_config.vocab_size:
             decoder.resize_token_embeddings(config.text_config.vocab_size, mean_resizing=False)
         _untie(decoder)
         config.text_config = decoder.config
-        model = MMTGModel(config, decoder)
-        model.load_state_dict(load_file(folder / _TABLES), strict=False)
-        merged = PeftModel.from_pretrained(model, str(folder)).merge_and_unload()
-    merged.generation_config = GenerationConfig.from_pretrained(folder)
-    return merged.eval()
+        model, tables = MMTGModel(config, decoder), load_file(folder / _TABLES)
+        model.token_table.rows[tables[_SCALES] > 0] = tables.pop(_ROWS)
+        model.load_state_dict(tables, strict=False)
+        model.generation_config = GenerationConfig.from_pretrained(folder)
+        return PeftModel.from_pretrained(model, str(folder), is_trainable=trainable).eval()
+
+
+def open_processor(folder: Path) -> MMTGProcessor:
+    """A bundled adapter has no tokenizer of its own, and takes its decoder's."""
+    if (folder / "tokenizer_config.json").is_file() or not is_adapter(folder):
+        return MMTGProcessor.from_pretrained(folder)
+    settings = json.loads((folder / "processor_config.json").read_bytes())
+    known = settings.keys() & inspect.signature(MMTGProcessor).parameters.keys()
+    return MMTGProcessor(AutoTokenizer.from_pretrained(_base_of(folder)), **{name: settings[name] for name in known})
+
+
+def _base_of(folder: Path) -> str:
+    base = PeftConfig.from_pretrained(str(folder)).base_model_name_or_path
+    return str(folder / BASE) if base == BASE else base
 
 
 def _untie(decoder: Any) -> None:

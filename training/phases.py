@@ -8,16 +8,14 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-import torch
 from accelerate import PartialState
 from peft import LoraConfig
 from transformers import set_seed
 
-from mmtg.data.embedding_cache import fastest_device
 from mmtg.data.folder import EPassages
 from mmtg.data.passages import Work
 
-from .arguments import MMTGTrainingArguments
+from .arguments import MMTGTrainingArguments, make_arguments
 from .assembly import assemble
 from .card import write_card
 from .curriculum import PAPER_STAGES, Schedule
@@ -27,7 +25,7 @@ from .imagination import Imagination, sample_photos
 from .lora import BASE, add_lora, save_adapter
 from .recipe import Recipe, refuse_unknown
 from .run_folder import claim_folder, last_whole_checkpoint
-from .texts import read_works, split_works, windows
+from .texts import Works, read_works, split_works, windows
 from .trainer import MMTGTrainer
 
 logger = logging.getLogger(__name__)
@@ -35,10 +33,14 @@ logger = logging.getLogger(__name__)
 PHASES = ("pretraining", "curriculum")
 
 
-def train(recipe: Recipe) -> Path:
-    """Returns the folder that holds the trained model."""
+def train(recipe: Recipe, corpus: Works | None = None) -> Path:
+    """Returns the folder that holds the trained model. `corpus` is the recipe's, if it has been read already."""
     out = Path(recipe.output_dir)
-    phases = {phase: _arguments(recipe, phase) for phase in PHASES if getattr(recipe, phase) is not None}
+    phases = {
+        phase: make_arguments(MMTGTrainingArguments, recipe.training | values, out / "checkpoints" / phase)
+        for phase in PHASES
+        if (values := getattr(recipe, phase)) is not None
+    }
     if not phases:
         raise ValueError("The recipe trains nothing. Give `pretraining`, `curriculum` or both.")
     if not 0 < recipe.imagined_share < 1:
@@ -47,12 +49,12 @@ def train(recipe: Recipe) -> Path:
     schedule, data, state = Schedule(recipe.levels or PAPER_STAGES), EPassages(recipe.dataset), PartialState()
     seed = next(iter(phases.values())).seed
     if state.is_main_process:
-        claim_folder(recipe, data)
+        claim_folder(recipe, data.manifest["files"])
     with state.main_process_first():
-        works = read_works(recipe, data)
+        corpus = corpus or read_works(recipe, data)
         set_seed(seed)
-        model, processor, counts, new_tokens = assemble(recipe, data, works)
-    works = [window for work in works for window in windows(work, model.config.max_lines)]
+        model, processor, counts, new_tokens = assemble(recipe, data, corpus)
+    works = [window for work in corpus for window in windows(work, recipe.window_lines or model.config.max_lines)]
     imagination = Imagination(model, sample_photos(data.image_embeds), counts) if recipe.imagined else None
     maker = ExampleMaker(processor, model.config, imagination)
 
@@ -106,14 +108,3 @@ def _levelled_datasets(
         "train_dataset": LevelledDataset(data, "train", schedule, maker, rivals, extra, args.seed, size),
         "eval_dataset": LevelledDataset(data, "validation", Schedule({0: (5, 1)}), maker, True, seed=args.seed),
     }
-
-
-def _arguments(recipe: Recipe, phase: str) -> MMTGTrainingArguments:
-    values: dict[str, Any] = {"dataloader_pin_memory": torch.cuda.is_available()} | recipe.training
-    values |= getattr(recipe, phase)
-    refuse_unknown(values, [field.name for field in fields(MMTGTrainingArguments)], "The recipe's training")
-    if values.get("bf16") == "auto":
-        values["bf16"] = fastest_device()[1] == torch.bfloat16
-    values.setdefault("use_cpu", not torch.accelerator.is_available())
-    values["output_dir"] = str(Path(recipe.output_dir, "checkpoints", phase))
-    return MMTGTrainingArguments(**values)

@@ -45,7 +45,7 @@ def mandarin_prosody(vocabulary: Iterable[str]) -> dict[str, Any]:
             in_phrases[character].add(readings[0])
 
     tables: dict[str, Any] = {"system": "中华新韵（十四韵）", **yaml.safe_load(_FORMS.read_bytes())}
-    for name, classify, size in (("rhymes", _rhyme, len(RHYMES)), ("tones", _tone, 2)):
+    for name, classify, size in (("rhymes", rhyme_class, len(RHYMES)), ("tones", _tone, 2)):
         usual, others = [""] * (size + 1), [""] * (size + 1)
         for character in characters:
             first = classify(PINYIN_DICT[ord(character)].split(",")[0])
@@ -56,7 +56,7 @@ def mandarin_prosody(vocabulary: Iterable[str]) -> dict[str, Any]:
     return tables
 
 
-def _rhyme(reading: str) -> int:
+def rhyme_class(reading: str) -> int:
     final = to_finals(reading, strict=True)
     return _CLASSES.get("-i" if final == "i" and to_initials(reading) in _SIBILANTS else final, 0)
 

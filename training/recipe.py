@@ -19,6 +19,7 @@ class Recipe:
     output_dir: str = "runs/mmtg"
     dataset: str = "e-passages"
     corpus: list[str | dict[str, Any]] = field(default_factory=list)
+    window_lines: int | None = None
     encoder: str | None = None
 
     start_from: str | None = None
@@ -26,6 +27,9 @@ class Recipe:
     vocabulary: str = "decoder"
     vocabulary_size: int = 4500
     table_size: int | None = None
+    medium_pictures: str | None = None
+    medium_words: list[str] = field(default_factory=list)
+    clues: dict[str, list[str]] = field(default_factory=dict)
     model: dict[str, Any] = field(default_factory=dict)
     processor: dict[str, Any] = field(default_factory=dict)
     generation: dict[str, Any] = field(default_factory=dict)
@@ -41,19 +45,57 @@ class Recipe:
     card: str = ""
 
 
-def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
+@dataclass
+class StyleRecipe:
+    output_dir: str = "runs/styler"
+    pairs: str = "data/shakespeare"
+    base_model: str | None = None
+    lora: dict[str, Any] = field(default_factory=dict)
+    embeddings: str = "sentence-transformers/all-MiniLM-L6-v2"
+    model: dict[str, Any] = field(default_factory=dict)
+    keep_unknown_words: bool = False
+    training: dict[str, Any] = field(default_factory=dict)
+    card: str = ""
+
+
+@dataclass
+class ActorCriticRecipe:
+    output_dir: str = "runs/actor-critic"
+    start_from: str = "runs/english"
+    dataset: str = "e-passages"
+    corpus: list[str] = field(default_factory=list)
+    warmup_batches: int = 6
+    discriminator_steps: int = 150
+    steps: int = 100
+    batch_size: int = 16
+    learning_rate: float = 2e-4
+    fit_weight: float = 0.8
+    kl_weight: float = 0.05
+    seed: int = 0
+    card: str = ""
+
+
+_STAGES: dict[str, Any] = {"poem": Recipe, "style": StyleRecipe, "actor-critic": ActorCriticRecipe}
+
+
+def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Any:
     """`name` is a file or a bundled recipe. An override is `key=value`, with dots between nested keys."""
     values = _read(_find(name, Path()), ())
     for override in overrides:
         key, equals, text = override.partition("=")
         if not equals:
             raise ValueError(f"{override}: a setting must be KEY=VALUE, such as dataset=my-passages.")
-        value: Any = text if key in ("output_dir", "dataset") else _parse(text, override)
+        value: Any = text if key in ("output_dir", "dataset", "start_from", "pairs") else _parse(text, override)
         for part in reversed(key.split(".")):
             value = {part: value}
         values = _merge(values, value)
-    refuse_unknown(values, [known.name for known in fields(Recipe)], "The recipe")
-    return Recipe(**values)
+    stage = values.pop("stage", "poem")
+    if stage not in _STAGES:
+        raise ValueError(f"The recipe's stage is {stage}. Choose one of: {', '.join(_STAGES)}.")
+    refuse_unknown(values, [known.name for known in fields(_STAGES[stage])], "The recipe")
+    if isinstance(values.get("corpus"), str):
+        values["corpus"] = [values["corpus"]]
+    return _STAGES[stage](**values)
 
 
 def refuse_unknown(values: Mapping[str, Any], known: Sequence[str], where: str) -> None:

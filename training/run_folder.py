@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from mmtg.data.folder import EPassages
 
@@ -11,11 +12,11 @@ from .recipe import Recipe
 _FREE_TO_CHANGE = ("output_dir", "generation", "card")  # no checkpoint depends on these
 
 
-def claim_folder(recipe: Recipe, data: EPassages) -> None:
+def claim_folder(recipe: Any, dataset_content: Any) -> None:
     """Refuse a folder that holds anything but this same run, whose checkpoints would be resumed or files replaced."""
     out = Path(recipe.output_dir)
     settings = {name: value for name, value in asdict(recipe).items() if name not in _FREE_TO_CHANGE}
-    run = json.dumps(settings | {"dataset_content": data.manifest["files"]}, ensure_ascii=False, indent=2)
+    run = json.dumps(settings | {"dataset_content": dataset_content}, ensure_ascii=False, indent=2)
     record = out / "checkpoints" / "recipe.json"
     if not record.exists() and any(path.is_file() for path in (out, *out.rglob("*"))):
         raise FileExistsError(f"{out} holds other files. Choose a new folder with output_dir=DIR.")
@@ -31,7 +32,7 @@ def claim_folder(recipe: Recipe, data: EPassages) -> None:
 
 def is_trained(recipe: Recipe) -> bool:
     """Whether the recipe has run to its end, where the card is written."""
-    claim_folder(recipe, EPassages(recipe.dataset))
+    claim_folder(recipe, EPassages(recipe.dataset).manifest["files"])
     return Path(recipe.output_dir, "README.md").is_file()
 
 

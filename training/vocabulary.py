@@ -1,8 +1,9 @@
 """What a model takes from its corpus before training: a tokenizer, the token table and the bridge's prior."""
 
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
@@ -12,23 +13,20 @@ from torch.nn.functional import normalize
 from transformers import PreTrainedTokenizerFast
 
 from mmtg.data.embedding_cache import CachedEncoder
-from mmtg.data.passages import Work
 from mmtg.modeling import MMTGModel
 from mmtg.processing.layout import END_TOKEN, LINE_TOKEN, START_TOKEN
 from mmtg.processing.processing_mmtg import MMTGProcessor
-from mmtg.processing.texts import normalize_text
+
+from .texts import WORKS_AT_ONCE, Works, joined
 
 PAD_TOKEN, UNKNOWN_TOKEN = "<|pad|>", "<|unknown|>"
 PRIOR_WEIGHT = 0.8
 _FIRST_TOKENS = (PAD_TOKEN, START_TOKEN, LINE_TOKEN, END_TOKEN, UNKNOWN_TOKEN, *map(chr, range(32, 127)))
-_WORKS_AT_ONCE = 1000
 
 
-def character_tokenizer(works: Sequence[Work], size: int, known: Sequence[str] = ()) -> PreTrainedTokenizerFast:
+def character_tokenizer(works: Works, size: int, known: Sequence[str] = ()) -> PreTrainedTokenizerFast:
     """One token for each of ASCII and the `size` commonest other characters. `known` tokens keep their ids."""
-    counts: Counter[str] = Counter()
-    for start in range(0, len(works), _WORKS_AT_ONCE):
-        counts.update(normalize_text(_joined(works[start : start + _WORKS_AT_ONCE])))
+    counts = works.character_counts
     written = [
         text for text, _ in counts.most_common() if not text.isascii() and unicodedata.category(text)[0] in "LNP"
     ]
@@ -45,10 +43,14 @@ def has_character_tokenizer(processor: MMTGProcessor) -> bool:
     return processor.tokenizer.unk_token == UNKNOWN_TOKEN
 
 
-def count_tokens(works: Sequence[Work], processor: MMTGProcessor, vocab_size: int) -> np.ndarray:
+def count_tokens(works: Works, processor: MMTGProcessor, vocab_size: int) -> np.ndarray:
     counts = np.zeros(vocab_size, dtype=np.int64)
-    for start in range(0, len(works), _WORKS_AT_ONCE):
-        rows = processor.tokenize([_joined([work]) for work in works[start : start + _WORKS_AT_ONCE]])
+    if has_character_tokenizer(processor):
+        for token, index in processor.tokenizer.get_vocab().items():
+            counts[index] = works.character_counts[token]
+        return counts
+    for start in range(0, len(works), WORKS_AT_ONCE):
+        rows = processor.tokenize([joined([work]) for work in works[start : start + WORKS_AT_ONCE]])
         counts += np.bincount(np.fromiter(chain.from_iterable(rows), int), minlength=vocab_size)
     return counts
 
@@ -66,12 +68,17 @@ def fill_table(
     counts: np.ndarray,
     limit: int | None,
     known: Mapping[str, torch.Tensor],
+    words: Collection[str] | None = None,
 ) -> None:
     """Give rows to the `known` tokens, and embed at most `limit` others, the commonest first.
 
-    A bridge needs only the words of the corpus. A projector needs every token.
+    A bridge needs only the words of the corpus. A projector needs every token. With `words`, only a token that
+    starts one of them after a space, and is all of it, gets a row.
     """
     texts = processor.token_texts()
+    if words is not None:
+        spelled = processor.tokenizer.batch_decode([[index] for index in range(len(texts))])
+        texts = [text if text in words and raw == f" {text}" else "" for text, raw in zip(texts, spelled)]
     wanted = [
         texts[index]
         for index in np.argsort(-counts[: len(texts)], kind="stable")
@@ -84,6 +91,13 @@ def fill_table(
         if text in rows:
             table[index] = rows[text]
     model.token_table.fill(table)
+
+
+def whole_words(works: Works, processor: MMTGProcessor, counts: np.ndarray) -> set[str]:
+    """The lower-case words of three letters or more whose token mostly stands for that word, not for a part of one."""
+    uses = Counter(re.findall(r" ([a-z]{3,})\b(?!['’])", joined(works)))
+    spelled = processor.tokenizer.batch_decode([[index] for index in range(len(processor.tokenizer))])
+    return {raw[1:] for raw, count in zip(spelled, counts) if raw[:1] == " " and uses[raw[1:]] > count / 2}
 
 
 def embed_tokens(texts: Sequence[str], processor: MMTGProcessor, templates: Sequence[str]) -> torch.Tensor:
@@ -111,7 +125,3 @@ def unwritable_tokens(model: MMTGModel, processor: MMTGProcessor, counts: np.nda
 
 def _is_word(text: str) -> bool:
     return text.isalpha() and (len(text) > 1 or not text.isascii())
-
-
-def _joined(works: Sequence[Work]) -> str:
-    return " ".join(line for work in works for line in work.lines)

@@ -4,17 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mmtg.loading import load_pipeline
+    from mmtg.loading import load_pipeline, load_styler
     from mmtg.modeling import MMTGConfig, MMTGModel
     from mmtg.processing.processing_mmtg import MMTGProcessor
 
-__all__ = ["MMTGConfig", "MMTGModel", "MMTGProcessor", "load_pipeline"]
+__all__ = ["MMTGConfig", "MMTGModel", "MMTGProcessor", "load_pipeline", "load_styler"]
 
 _HOMES = {
     "MMTGConfig": "mmtg.modeling",
     "MMTGModel": "mmtg.modeling",
     "MMTGProcessor": "mmtg.processing",
     "load_pipeline": "mmtg.loading",
+    "load_styler": "mmtg.loading",
 }
 
 

@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from mmtg.commands import dataset, demo, evaluate, export, import_release, rating, score, train, write
+from mmtg.commands import dataset, demo, evaluate, export, import_release, rating, score, shakespeare, train, write
 
 _INTERRUPTED = 130
 
@@ -24,7 +24,7 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="mmtg", description="Poems and lyrics from a topic and a row of pictures and texts.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (write, demo, export, dataset, train, evaluate, score, rating, import_release):
+    for command in (write, shakespeare, demo, export, dataset, train, evaluate, score, rating, import_release):
         command.add_to(commands)
     args = parser.parse_args(argv)
 

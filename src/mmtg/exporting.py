@@ -8,7 +8,7 @@ from typing import Any
 
 from mmtg.data.staging import check_replaceable, staged
 from mmtg.demo import space
-from mmtg.loading import find_model, is_adapter, load_pipeline
+from mmtg.loading import find_model, find_styler, load_pipeline, load_styler
 
 _MARKER = "modeling_mmtg.py"
 _OWNED = ("*.py", "*.safetensors", "*config.json", "tokenizer*.json", "README.md", "__pycache__")
@@ -20,7 +20,7 @@ def check_out(out: Path) -> None:
 
 def export_model(
     out: Path,
-    model: str | None = None,
+    model: str | Path | None = None,
     trust_remote_code: bool = False,
     encoder: str | None = None,
     pools: Sequence[Path] = (),
@@ -43,8 +43,7 @@ def export_model(
         from mmtg.training.reencoding import reencode
 
         reencode(pipe.model, pipe.processor, encoder, photos)
-    # The source's card is kept unless it describes an adapter, or results under another encoder.
-    is_current = (source / "README.md").is_file() and not (encoder or is_adapter(source))
+    is_current = (source / "README.md").is_file() and not encoder  # its results hold for its own encoder
     save_model(out, pipe.model, pipe.processor, source / "README.md" if is_current else None, space_id)
 
 
@@ -55,15 +54,29 @@ def export_space(out: Path, *args: Any) -> None:
         space.write_space(folder)
 
 
+def export_styler(out: Path, styler: str | None = None) -> None:
+    """An adapter is merged, so the folder opens with `AutoModelForSeq2SeqLM`, and an LSTM with `AutoModel`."""
+    check_replaceable(out, "styler.json")
+    source = find_styler(styler)
+    loaded = load_styler(source, "cpu")
+    with staged(out, "styler.json", (*_OWNED, "spiece.model")) as folder:
+        loaded.model.save_pretrained(folder)
+        if loaded.tokenizer:
+            loaded.tokenizer.save_pretrained(folder)
+        for path in (source / "styler.json", *source.glob("README.md")):
+            shutil.copyfile(path, folder / path.name)
+
+
 def save_model(out: Path, model: Any, processor: Any, card: Path | None = None, space_id: str | None = None) -> None:
     """Write the weights, the processor, their code and the card. An earlier export at `out` is replaced."""
-    from mmtg.training.card import link_space, write_card
+    from mmtg.training.card import ADAPTER_NOTE, link_space, write_card
 
     with staged(out, _MARKER, _OWNED) as folder:
         model.save_pretrained(folder)
         processor.save_pretrained(folder)
         if card:
-            shutil.copyfile(card, folder / "README.md")
+            text = card.read_text(encoding="utf-8").replace(f"{ADAPTER_NOTE}\n", "")
+            (folder / "README.md").write_text(text, encoding="utf-8")
         else:
             write_card(folder, model.config)
         if space_id:

@@ -4,17 +4,20 @@ import json
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
+from mmtg.data.folder import EPassages
 from mmtg.evaluation.protocol import Protocol
 from mmtg.evaluation.report import record_in_card
 from mmtg.loading import load_pipeline
 from mmtg.training.phases import train
 from mmtg.training.recipe import RECIPES, Recipe, load_recipe
 from mmtg.training.run_folder import is_trained
+from mmtg.training.texts import read_works
 
 logger = logging.getLogger(__name__)
 
@@ -35,13 +38,14 @@ def run_variants(
 ) -> dict[str, Any]:
     """Several processes may run on one `out`. Each waits for a model that another is training."""
     dataset = protocol.data.name if protocol.data else ""
+    works = cache(lambda: read_works(Recipe(corpus=list(corpus)), EPassages(dataset)))
     out.mkdir(parents=True, exist_ok=True)
 
     def trained(name: str, **changes: Any) -> Path:
         recipe: Recipe = load_recipe(_FOLDER / f"{name}.yaml", settings)
         recipe = replace(recipe, output_dir=str(out / name), dataset=dataset, corpus=list(corpus), **changes)
         with FileLock(out / f".{name}.lock"):
-            return out / name if is_trained(recipe) else train(recipe)
+            return out / name if is_trained(recipe) else train(recipe, works())
 
     decoder, results = trained("decoder", curriculum=None), {}
     for name in names:

@@ -43,6 +43,7 @@ def add_to(commands: Any) -> None:
         options.add_encoding(parser)
         parser.add_argument("--topic-column", metavar="NAME", help="a table's column of topics, or '' for none")
         parser.add_argument("--lines-column", metavar="NAME", help="a table's column of lines")
+        parser.add_argument("--split-lines", action="store_true", help="end a line at each of ，。！？；")
 
 
 def print_passages(args: argparse.Namespace) -> None:
@@ -84,7 +85,9 @@ def _passages(args: argparse.Namespace, counts: Counter[str]) -> "Iterator[Passa
     from mmtg.data.corpus import Corpus
     from mmtg.data.passages import cut_passages
 
-    return cut_passages(Corpus(args.corpus, args.encoding, args.topic_column, args.lines_column).read(counts), counts)
+    return cut_passages(
+        Corpus(args.corpus, args.encoding, args.topic_column, args.lines_column, args.split_lines).read(counts), counts
+    )
 
 
 def _report(counts: Counter[str]) -> None:

@@ -63,3 +63,7 @@ def repo_id(text: str) -> str:
 def add_push(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--push-to-hub", type=repo_id, metavar="ID", help="also upload it, to this repository")
     parser.add_argument("--private", action="store_true", help="if the repository is new, make it private")
+
+
+def add_language(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--language", choices=("zh", "en"), help="which bundled model to use (default: zh)")

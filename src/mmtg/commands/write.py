@@ -1,10 +1,14 @@
 """`mmtg write`: print poems."""
 
 import argparse
+import logging
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from . import options
+
+logger = logging.getLogger(__name__)
 
 _PIPELINE_OPTIONS = (
     *("order", "pick", "lines", "template", "form", "tune", "acrostic", "rhyme", "poem", "rewrite"),
@@ -42,6 +46,8 @@ def add_to(commands: Any) -> None:
 
     output = parser.add_argument_group("model and output")
     options.add_model(output)
+    options.add_language(output)
+    output.add_argument("--style", choices=("shakespeare",), help="also put an English poem into this style")
     output.add_argument("--samples", type=options.positive, metavar="N", help="poems for each input (default: 1)")
     output.add_argument("--seed", type=options.seed, help="the same seed gives the same poem")
     output.add_argument("--traditional", action="store_true", help="write traditional characters")
@@ -50,27 +56,36 @@ def add_to(commands: Any) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from mmtg.inputs import check_input, read_inputs
-    from mmtg.loading import encoder_of, find_model, load_pipeline
+    from mmtg.loading import encoder_of, find_model, load_pipeline, load_styler
 
+    if args.style and not args.model and args.language == "zh":
+        raise ValueError("The style is for English poems. Give --language en.")
+    folder_of_model = partial(find_model, args.model, args.language or ("en" if args.style else None))
     if sum(map(bool, (args.input, args.dataset, args.images or args.texts))) > 1:
         raise ValueError("--input and --dataset hold their own pictures and texts. Give one source of them.")
     if args.dataset:
         from mmtg.data.folder import EPassages
 
         data = EPassages(args.dataset)
-        data.require_encoder(encoder_of(find_model(args.model)))
+        data.require_encoder(encoder_of(folder_of_model()))
         inputs = [data.input_of(row) for row in data.rows(5, "test")]
     elif args.input:
         inputs = list(read_inputs(args.input, args.encoding, args.topic))
     else:
         inputs = [check_input(args.topic, args.images, args.texts)]
-    folder = find_model(args.model)
+    folder = folder_of_model()
     options.hide_loading_bars()
     pipe = load_pipeline(folder, args.trust_remote_code)
     chosen = {name: getattr(args, name) for name in _PIPELINE_OPTIONS if getattr(args, name) is not None}
     poems = [poem for samples in pipe(inputs, **chosen) for poem in samples]
+    if args.style:
+        styler = load_styler()
+        poems = [poem | {"styled": styler("\n".join(poem["lines"])).split("\n")} for poem in poems]
     if args.json:
         for poem in poems:
             options.print_json(poem)
     else:
-        print("\n\n".join("\n".join(poem["lines"]) for poem in poems))
+        for poem in poems:
+            for step, clues in {one["step"]: one["clues"] for one in poem["couplets"] if "clues" in one}.items():
+                logger.info("Picture %d: %s", step + 1, ", ".join(f"{kind} {word}" for kind, word in clues.items()))
+        print("\n\n".join("\n".join(poem[part]) for poem in poems for part in ("lines", "styled") if part in poem))

@@ -24,11 +24,14 @@ class Written:
     photos: list[bytes]
     request: dict[str, Any]
     poem: dict[str, Any]
+    pipe: Any
+    styler: Any = None
     alternatives: list[dict[str, Any]] = field(default_factory=list)
 
     @property
     def html(self) -> str:
-        return poem_html(self.poem, self.photos)
+        styled = self.styler("\n".join(self.poem["lines"])).split("\n") if self.styler else ()
+        return poem_html(self.poem, self.photos, styled)
 
 
 def read_photos(paths: Sequence[Path], room: int) -> tuple[list[bytes], list[str]]:
@@ -48,7 +51,7 @@ def read_photos(paths: Sequence[Path], room: int) -> tuple[list[bytes], list[str
     return photos, messages
 
 
-def write(pipe: Any, photos: list[bytes], request: dict[str, Any]) -> Iterator[str | Written]:
+def write(pipe: Any, photos: list[bytes], request: dict[str, Any], styler: Any = None) -> Iterator[str | Written]:
     """The page as the lines arrive, and at last the poem. `request` holds the pipeline's keywords but `images`."""
     shape = {name: value for name, value in request.items() if name not in ("topic", "text", "traditional")}
     experiences = pipe.processor.pair(request["topic"], _open(photos), request["text"])
@@ -58,13 +61,13 @@ def write(pipe: Any, photos: list[bytes], request: dict[str, Any]) -> Iterator[s
         if isinstance(update, list):
             yield partial_html(experiences.topic, photos, update, steps)
         else:
-            yield Written(photos, request, update)
+            yield Written(photos, request, update, pipe, styler)
 
 
-def rewrite(pipe: Any, written: Written, number: int) -> None:
+def rewrite(written: Written, number: int) -> None:
     """Take the best new line. The alternatives end with the poem as it was."""
     options = written.request | {"poem": written.poem["lines"], "rewrite": [number], "samples": ALTERNATIVES}
-    written.alternatives = [*pipe(images=_open(written.photos), **options), written.poem]
+    written.alternatives = [*written.pipe(images=_open(written.photos), **options), written.poem]
     written.poem = written.alternatives[0]
 
 

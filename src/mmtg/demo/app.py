@@ -1,12 +1,14 @@
 """The Gradio page, labelled in English and Chinese."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
+
+from mmtg.loading import load_pipeline, load_styler
 
 from . import actions
 from .actions import MOST_PHOTOS, Written
@@ -21,6 +23,9 @@ _EXAMPLES = {
     "A journey · 远行": ("远行", ("canyon", "lighthouse", "pier", "city-night")),
     "Summer · 夏日": ("夏日", ("lavender", "sea")),
 }
+
+_LANGUAGES = [("中文", "zh"), ("English", "en"), ("Shakespeare", "shakespeare")]
+_english, _styler = cache(partial(load_pipeline, language="en")), cache(load_styler)  # loaded when first asked for
 
 Updates = dict[Any, Any]
 
@@ -75,6 +80,7 @@ class Page:
             self.rows.append(row)
 
     def _lay_out_form(self) -> None:
+        self.language = gr.Radio(_LANGUAGES, value="zh", label="Language · 语言")
         with gr.Row():
             self.topic = _textbox("Topic · 主题")
             free = ("Two lines a photo · 每图两句", "")
@@ -109,7 +115,7 @@ class Page:
                 button.click(partial(self._move, index, by), steps, shown, **quiet)
 
         result = [self.written, self.messages, self.poem, self.revision, self.line, self.alternatives]
-        form = {self.topic, self.form, self.traditional, *self.shape.values()}
+        form = {self.language, self.topic, self.form, self.traditional, *self.shape.values()}
         gr.on(
             [self.write_button.click, self.topic.submit],
             self._write,
@@ -157,7 +163,9 @@ class Page:
         request |= self.forms.get(values[self.form], {}) | {"traditional": values[self.traditional]}
         request |= {"topic": values[self.topic], "text": [note for _, note in self._steps(values)]}
         try:
-            for update in actions.write(self.pipe, values[self.photos], request):
+            pipe = _english() if values[self.language] in ("en", "shakespeare") else self.pipe
+            styler = _styler() if values[self.language] == "shakespeare" else None
+            for update in actions.write(pipe, values[self.photos], request, styler):
                 if isinstance(update, Written):
                     yield self._show_poem(update, 1) | {self.alternatives: gr.update(visible=False)}
                 else:
@@ -169,7 +177,7 @@ class Page:
         try:
             if written is None:
                 raise ValueError("The poem has expired. Write it again.")
-            actions.rewrite(self.pipe, written, number)
+            actions.rewrite(written, number)
         except (ValueError, OSError) as error:
             return {self.messages: messages_html([str(error)])}
         choices = [(poem["lines"][number - 1], index) for index, poem in enumerate(written.alternatives)]

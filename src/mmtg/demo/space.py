@@ -8,7 +8,7 @@ from huggingface_hub import SpaceCard, SpaceCardData
 
 MARKER = "mmtg/demo/space.py"
 OWNED = ("app.py", "README.md", "requirements.txt", "packages.txt", "mmtg", "model")
-_SUBPACKAGES = ("modeling", "processing", "data", "evaluation", "training", "examples")  # apart in a checkout
+_SUBPACKAGES = ("modeling", "processing", "data", "evaluation", "training", "shakespeare", "examples")
 _OLDEST_GRADIO = "6.34.0"
 _APP = """from pathlib import Path
 
@@ -23,7 +23,7 @@ def write_space(folder: Path) -> None:
     """Everything but `model/`."""
     ignore = shutil.ignore_patterns("__pycache__", "starter")
     shutil.copytree(Path(__file__).parents[1], folder / "mmtg", ignore=ignore)
-    for name in _SUBPACKAGES:
+    for name in _SUBPACKAGES:  # in a checkout they lie apart
         source = next(iter(import_module(f"mmtg.{name}").__path__))
         shutil.copytree(source, folder / "mmtg" / name, ignore=ignore, dirs_exist_ok=True)
     requirements = [line for line in metadata.requires("mmtg") or [] if "extra ==" not in line]

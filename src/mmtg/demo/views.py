@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from jinja2 import Environment
@@ -20,6 +20,7 @@ CSS = """
 .stanza { display: flex; gap: 16px; align-items: center; margin-bottom: 12px; }
 .stanza img { width: min(36%, 170px); aspect-ratio: 3 / 2; object-fit: cover; border-radius: 8px; margin: 0; }
 .line { font: 1.3rem/1.6 "Noto Serif CJK SC", "Songti SC", SimSun, serif; overflow-wrap: anywhere; }
+.styled { font-style: italic; }
 .why { font-size: .78rem; color: var(--body-text-color-subdued) !important; }
 .message { padding: 8px 12px; border-left: 4px solid #dc2626; overflow-wrap: anywhere; }
 .download { display: inline-block; font-weight: 600; }
@@ -33,6 +34,10 @@ _POEM = _TEMPLATES.from_string("""
   {% if row.photo %}<img src="{{ row.photo }}" alt="Photo {{ loop.index }}">{% endif %}
   <div>
     {% for line in row.lines %}<div class="line">{{ line }}</div>{% endfor %}
+    {% for line in row.styled %}<div class="line styled">{{ line }}</div>{% endfor %}
+    {% if row.clues %}<div class="why">
+      {% for kind, word in row.clues.items() %}{{ kind | capitalize }}: {{ word }}. {% endfor %}
+    </div>{% endif %}
     {% if row.words %}<div class="why">Read as 读作: {{ row.words | join(" ") }}</div>{% endif %}
     {% if row.weights %}<div class="why">
       {{ "Topic 主题 %.2f · picture 图 %.2f · text 文 %.2f" | format(*row.weights.values()) }}
@@ -69,15 +74,18 @@ def partial_html(topic: str, photos: Sequence[bytes], lines: Sequence[str], step
     return _POEM.render(topic=topic, rows=rows)
 
 
-def poem_html(poem: Mapping[str, Any], photos: Sequence[bytes]) -> str:
-    """The finished poem with what each step read as, and its card."""
-    rows, card_rows = [], []
+def poem_html(poem: Mapping[str, Any], photos: Sequence[bytes], styled: Sequence[str] = ()) -> str:
+    """The finished poem with what each step read as, and its card. The card shows the `styled` lines, if any."""
+    rows, card_rows, remaining = [], [], iter(styled)
     for step, group in groupby(poem["couplets"], lambda couplet: couplet["step"]):
         first, *others = group
         lines = [line for couplet in (first, *others) for line in couplet["lines"]]
         words = dict.fromkeys(first["image_words"] + first["text_words"])
-        rows.append(first | {"lines": lines, "words": words, "photo": _uri(photos[step]) if photos else None})
-        card_rows.append((Image.open(io.BytesIO(photos[step])) if photos else None, lines))
+        own = list(islice(remaining, len(lines)))
+        rows.append(
+            first | {"lines": lines, "styled": own, "words": words, "photo": _uri(photos[step]) if photos else None}
+        )
+        card_rows.append((Image.open(io.BytesIO(photos[step])) if photos else None, own or lines))
     try:
         return _POEM.render(topic=poem["topic"], rows=rows, card=_uri(as_jpeg(draw_card(poem["topic"], card_rows))))
     except OSError as error:

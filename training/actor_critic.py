@@ -1,0 +1,163 @@
+"""The actor-critic stage of "Prose for a Painting", which is also I2P-GAN (Liu et al., 2018).
+
+The generator writes for real photos, and two discriminators reward the whole poem. A critic on the generator's hidden
+states is the baseline of the policy gradient, and a KL term tethers the generator to where it started.
+"""
+
+import logging
+import shutil
+from collections import Counter
+from copy import deepcopy
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.utils.rnn import pad_sequence
+from transformers import set_seed
+
+from mmtg.data.corpus import Corpus
+from mmtg.data.embedding_cache import fastest_device
+from mmtg.data.folder import EPassages
+from mmtg.modeling import MMTGModel
+from mmtg.modeling.drafts import Draft, write_drafts
+from mmtg.processing.layout import IGNORED_LABEL, Example, collate
+
+from .card import write_card
+from .discriminators import FitDiscriminator, StyleDiscriminator
+from .imagination import Imagination, sample_photos
+from .lora import BASE, is_adapter, load_adapted, open_processor, save_adapter
+from .recipe import ActorCriticRecipe
+from .run_folder import claim_folder
+from .texts import Works, windows
+from .vocabulary import count_tokens
+
+logger = logging.getLogger(__name__)
+
+LINES = 4
+# The gradient is that of the model's own distribution, so nothing may steer the samples.
+_ON_POLICY = {"do_sample": True, "temperature": 1.0, "top_k": 0, "top_p": 1.0, "repetition_penalty": 1.0}
+_ON_POLICY |= {"reuse_penalty": 0.0, "reading_bias": 0.0, "guidance_scale": 1.0}
+
+
+def train_actor_critic(recipe: ActorCriticRecipe) -> Path:
+    source, out, data = Path(recipe.start_from), Path(recipe.output_dir), EPassages(recipe.dataset)
+    if not (source / "config.json").is_file():
+        raise FileNotFoundError(f"{source}: there is no such model. Train one, and give its folder as start_from.")
+    processor = open_processor(source)
+    data.require_encoder(processor.encoder)
+    claim_folder(recipe, data.manifest["files"])
+    set_seed(recipe.seed)
+    adapted = load_adapted(source, trainable=True) if is_adapter(source) else None
+    model = adapted.get_base_model() if adapted else MMTGModel.from_pretrained(source)
+
+    stage = ActorCritic(model.eval(), processor, data, recipe)
+    pictures, poems = zip(*(stage.sample()[1:] for _ in range(recipe.warmup_batches)))
+    for step in range(recipe.discriminator_steps):
+        stage.train_discriminators(pictures[step % len(poems)], poems[step % len(poems)])
+    for step in range(1, recipe.steps + 1):
+        examples, *batch = stage.sample()
+        figures = stage.train_generator(examples, *batch) | stage.train_discriminators(*batch)
+        logger.info("Step %d: %s", step, ", ".join(f"{name} {value:.3f}" for name, value in figures.items()))
+
+    if adapted:
+        save_adapter(adapted, out, base := adapted.peft_config["default"].base_model_name_or_path)
+        if base == BASE:
+            shutil.copytree(source / BASE, out / BASE, dirs_exist_ok=True)
+    else:
+        model.save_pretrained(out)
+    processor.save_pretrained(out)
+    write_card(out, model.config, recipe.card, is_adapter=adapted is not None)
+    return out
+
+
+class ActorCritic:
+    def __init__(self, model: MMTGModel, processor: Any, data: EPassages, recipe: ActorCriticRecipe) -> None:
+        self.processor, self.recipe, self.rng = processor, recipe, np.random.default_rng(recipe.seed)
+        works = Corpus(recipe.corpus, topic_column="").read(Counter())
+        self.works = [part for work in works for part in windows(work, LINES) if len(part.lines) == LINES]
+        if not self.works:
+            raise ValueError(f"The recipe's corpus has no poem of {LINES} lines. Give real poems as `corpus`.")
+        self.photos, self.pad = sample_photos(data.image_embeds), model.config.pad_token_id
+        counts = count_tokens(Works(self.works[:: len(self.works) // 5000 + 1]), processor, len(model.token_table.rows))
+        self.imagination = Imagination(model, self.photos, counts)
+
+        embeddings = model.get_input_embeddings()(torch.arange(len(counts))).detach()
+        self.device, self.dtype = fastest_device()
+        self.model, self.reference = model.to(self.device), deepcopy(model).requires_grad_(False)
+        self.fit = FitDiscriminator(model.token_table.centred(), torch.from_numpy(self.imagination.image_mean))
+        self.style = StyleDiscriminator(embeddings, self.pad)
+        self.critic = nn.Sequential(nn.LayerNorm(embeddings.shape[1]), nn.Linear(embeddings.shape[1], 1))
+        nn.init.zeros_(self.critic[1].weight)
+        judges = nn.ModuleList([self.fit, self.style]).to(self.device)
+        self.judges_optimizer = torch.optim.Adam(judges.parameters(), 3e-3)
+        self.trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
+        groups = [{"params": self.trained}, {"params": self.critic.to(self.device).parameters(), "lr": 1e-3}]
+        self.optimizer = torch.optim.Adam(groups, recipe.learning_rate)
+
+    def sample(self) -> tuple[list[Example], torch.Tensor, torch.Tensor]:
+        """A poem for each of a batch of photos: the examples, the photos and the padded tokens."""
+        pictures, drafts = self.photos[self.rng.integers(len(self.photos), size=self.recipe.batch_size)], []
+        for picture in pictures.numpy():
+            experiences = self.processor.pair(embeds=(0 * picture, picture[None], 0 * picture[None]))
+            drafts.append(Draft(self.processor.embed(experiences, self.processor.plan(experiences, lines=LINES))))
+        write_drafts(self.model, self.processor, drafts, len(drafts), **_ON_POLICY)
+        examples = [replace(draft.stanzas[0], passage_ids=draft.passages[0]) for draft in drafts]
+        return examples, pictures.to(self.device), self._padded([draft.passages[0] for draft in drafts])
+
+    def train_discriminators(self, pictures: torch.Tensor, written: torch.Tensor) -> dict[str, float]:
+        """A real poem's picture is imagined from its words. Another poem's picture is the negative."""
+        works = [self.works[index] for index in self.rng.integers(len(self.works), size=len(written))]
+        line_break = self.model.config.line_token_id
+        poems = [[one for line in self.processor.tokenize(work.lines) for one in (*line, line_break)] for work in works]
+        real, disordered = self._padded(poems), self._padded([self.rng.permutation(one).tolist() for one in poems])
+        imagined = [self.imagination.picture(self.imagination.choose(poem, self.rng), self.rng) for poem in poems]
+        own = torch.tensor(np.stack(imagined), dtype=torch.float32, device=self.device)
+        losses = {
+            "fit_loss": _judged(
+                self.fit(real, own), self.fit(real, own.roll(1, 0)), self.fit(written, pictures.roll(1, 0))
+            ),
+            "style_loss": _judged(self.style(real), self.style(disordered), self.style(written)),
+        }
+        self.judges_optimizer.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()
+        self.judges_optimizer.step()
+        return {name: loss.item() for name, loss in losses.items()}
+
+    def train_generator(
+        self, examples: list[Example], pictures: torch.Tensor, written: torch.Tensor
+    ) -> dict[str, float]:
+        with torch.no_grad():
+            rewards = self.style(written).sigmoid().lerp(self.fit(written, pictures).sigmoid(), self.recipe.fit_weight)
+        inputs = {name: value.to(self.device) for name, value in collate(examples, self.pad).items()}
+        targets = inputs.pop("labels")[:, 1:]
+        scored, hidden = targets != IGNORED_LABEL, []
+        hook = self.model.get_output_embeddings().register_forward_pre_hook(lambda _, args: hidden.append(args[0]))
+        with hook, torch.autocast(self.device, torch.bfloat16, enabled=self.dtype == torch.bfloat16):
+            now, before = (
+                one(**inputs, use_cache=False).logits[:, :-1][scored].float().log_softmax(-1)
+                for one in (self.model, self.reference)
+            )
+        # The critic predicts how far a poem's reward lies from the batch's mean.
+        returns = (rewards - rewards.mean())[:, None].expand_as(targets)[scored]
+        advantages = returns - self.critic(hidden[0][:, :-1][scored].detach().float())[:, 0]
+        kl = (now.exp() * (now - before)).sum(-1).mean()
+        actor = -(advantages.detach() * now.gather(-1, targets[scored][:, None])[:, 0]).mean()
+        self.optimizer.zero_grad()
+        (actor + advantages.square().mean() + self.recipe.kl_weight * kl).backward()
+        nn.utils.clip_grad_norm_(self.trained, 1.0)
+        self.optimizer.step()
+        return {"reward": rewards.mean().item(), "kl": kl.item()}
+
+    def _padded(self, poems: list[list[int]]) -> torch.Tensor:
+        return pad_sequence(list(map(torch.tensor, poems)), batch_first=True, padding_value=self.pad).to(self.device)
+
+
+def _judged(positive: torch.Tensor, *negatives: torch.Tensor) -> torch.Tensor:
+    negative = torch.cat(negatives)
+    return binary_cross_entropy_with_logits(positive, torch.ones_like(positive)) + binary_cross_entropy_with_logits(
+        negative, torch.zeros_like(negative)
+    )

@@ -1,0 +1,43 @@
+# The bundled English model. docs/english.md says where to get the corpus and the paintings.
+output_dir: runs/english
+dataset: data/en-passages
+corpus: [data/en-poems.jsonl.gz]
+window_lines: 6
+
+decoder: HuggingFaceTB/SmolLM2-135M-Instruct
+lora: {r: 4, lora_alpha: 16}
+table_size: 3000
+medium_pictures: data/paintings
+medium_words: [paint, painted, painting, painter, picture, pictures, pictured, portrait, canvas, art, artist, sketch,
+  drawing, drawn, draw, draws, drew, print, ink, image, images, frame, colour, colours, color, colors, scene, scenes,
+  view, landscape, paper, scroll, page, figure, figures, photograph, background]
+clues:
+  scene: [sea, shore, harbour, river, lake, mountain, valley, desert, forest, garden, field, meadow, village, city,
+    street, church, room, hall, sky, night, winter, autumn, spring, sunset, storm, battle]
+  sentiment: [calm, lonely, joyful, sad, gloomy, bright, fierce, tender, solemn, weary, merry, peaceful, wild, proud,
+    strange, fearful]
+model:
+  hidden_size: 64
+  token_templates: ["a photo of {}"]
+  vocabulary_bridge: true
+  direct_path: true
+processor:
+  topic_prompt: ""
+generation:
+  do_sample: true
+  top_k: 20
+  temperature: 0.8
+  repetition_penalty: 1.2
+  reading_bias: 4.0
+
+imagined: true
+training:
+  per_device_train_batch_size: 16
+  bf16: auto
+  logging_steps: 20
+  save_steps: 50
+  save_total_limit: 1
+pretraining:
+  max_steps: 240
+  learning_rate: 3e-3
+  warmup_steps: 10

@@ -1,0 +1,92 @@
+"""Training a styler on pairs of modern and original sentences: one of the paper's LSTMs, or a Hub model with LoRA."""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, get_peft_model
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, Trainer, TrainingArguments, set_seed
+from transformers.trainer_pt_utils import LengthGroupedSampler
+
+from mmtg.data.pairs import Pair, read_pairs
+from mmtg.data.tables import read_text
+from mmtg.shakespeare.configuration_styler import SPECIAL_WORDS, LSTMStylerConfig
+from mmtg.shakespeare.modeling_styler import LSTMStyler
+from mmtg.shakespeare.prose import join_marks, words_of
+from mmtg.shakespeare.styler import FORMAT_VERSION, SETTINGS
+
+from .arguments import make_arguments
+from .card import write_styler_card
+from .recipe import StyleRecipe, refuse_unknown
+from .run_folder import claim_folder, last_whole_checkpoint
+from .word_embeddings import reduced_embeddings, retrofit
+
+Collator = Callable[[list[Pair]], dict[str, torch.Tensor]]
+_LONGEST_TRAINED = 60  # tokens
+_FEWEST_USES = 2  # of a word in the LSTMs' vocabulary
+_USES_TO_BE_KNOWN = 3
+
+
+class StyleTrainer(Trainer):
+    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
+        lengths = [len(modern) + len(original) for modern, original in self.train_dataset]
+        return LengthGroupedSampler(self.args.train_batch_size, lengths=lengths)
+
+
+def train_styler(recipe: StyleRecipe) -> Path:
+    out = Path(recipe.output_dir)
+    defaults = {"remove_unused_columns": False, "label_names": ["labels"], "prediction_loss_only": True}
+    args = make_arguments(TrainingArguments, defaults | recipe.training, out / "checkpoints" / "style")
+    pairs, validation = (read_pairs(Path(recipe.pairs), split) for split in ("train", "validation"))
+    claim_folder(recipe, len(pairs))
+    set_seed(args.seed)
+    model, collate = _hub_model(recipe) if recipe.base_model else _lstm(recipe, pairs)
+    short = [pair for pair in pairs if max(len(side.split()) for side in pair) <= _LONGEST_TRAINED]
+    trainer = StyleTrainer(model, args, collate, train_dataset=short, eval_dataset=sorted(validation, key=_length))
+    trainer.train(resume_from_checkpoint=last_whole_checkpoint(Path(args.output_dir)))
+    trainer.evaluate()
+
+    if trainer.is_world_process_zero():
+        model.save_pretrained(out)
+        settings = {"format_version": FORMAT_VERSION, "model_type": model.config.model_type}
+        if recipe.keep_unknown_words:
+            counts = Counter(word for pair in pairs for word in set(words_of(" ".join(pair))))
+            settings["known_words"] = " ".join(sorted(word for word, n in counts.items() if n >= _USES_TO_BE_KNOWN))
+        (out / SETTINGS).write_text(json.dumps(settings), encoding="utf-8")
+        write_styler_card(out, recipe.card)
+    return out
+
+
+def _length(pair: Pair) -> int:
+    return len(pair.original)
+
+
+def _hub_model(recipe: StyleRecipe) -> tuple[Any, Collator]:
+    refuse_unknown(recipe.lora, [field.name for field in fields(LoraConfig)], "The recipe's `lora`")
+    tokenizer = AutoTokenizer.from_pretrained(recipe.base_model)
+    model = AutoModelForSeq2SeqLM.from_pretrained(recipe.base_model, dtype=torch.float32, **recipe.model)
+
+    def collate(pairs: list[Pair]) -> dict[str, torch.Tensor]:
+        inputs, targets = (
+            tokenizer(list(map(join_marks, side)), padding=True, return_tensors="pt") for side in zip(*pairs)
+        )
+        return {**inputs, "labels": targets["input_ids"].masked_fill(targets["attention_mask"] == 0, -100)}
+
+    settings = {"task_type": "SEQ_2_SEQ_LM", "target_modules": "all-linear"} | recipe.lora
+    return get_peft_model(model, LoraConfig(**settings)), collate
+
+
+def _lstm(recipe: StyleRecipe, pairs: list[Pair]) -> tuple[Any, Collator]:
+    refuse_unknown(recipe.model, [field.name for field in fields(LSTMStylerConfig)], "The recipe's `model`")
+    counts = Counter(word for pair in pairs for side in pair for word in side.lower().split())
+    words = [word for word, count in counts.most_common() if count >= _FEWEST_USES]
+    model = LSTMStyler(LSTMStylerConfig(words=[*SPECIAL_WORDS, *words], **recipe.model))
+    vectors = reduced_embeddings(words, recipe.embeddings, model.config.embedding_size)
+    entries = read_text(Path(recipe.pairs, "dictionary.tsv")).lower().splitlines()
+    dictionary = [cells for entry in entries if len(cells := entry.strip().split("\t")) == 2]
+    model.embedding.weight.data[len(SPECIAL_WORDS) :] = retrofit(vectors, words, dictionary)
+    return model, lambda batch: dict(zip(("input_ids", "labels"), map(model.to_ids, zip(*batch))))
