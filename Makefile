@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/mmtg write --topic 故乡 --images $(PHOTOS) --seed 0
 
 test: .venv/installed
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -rs
 
 # mypy and import-linter cannot follow the mapping of folders to packages, so they read an installed copy.
 lint: .venv/installed

@@ -31,7 +31,15 @@ def server(pipe):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def font():
+    try:
+        draw_card("春", [(None, ["江"])])
+    except OSError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="module")
+def browser(font):
     if not CHROMIUM:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
@@ -133,7 +141,7 @@ def test_lines_arrive_one_at_a_time(pipe):
     assert all(line in pages[-1] for line in written.poem["lines"])
 
 
-def test_chinese_renders_on_the_card_or_a_message_names_the_font(pipe, monkeypatch):
+def test_chinese_renders_on_the_card_or_a_message_names_the_font(pipe, monkeypatch, font):
     assert draw_card("", [(None, ["春"])]).tobytes() != draw_card("", [(None, ["江"])]).tobytes()
     monkeypatch.setenv("MMTG_FONT", "missing.ttf")
     assert "fonts-noto-cjk" in poem_html(pipe("春")[0], [])

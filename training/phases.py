@@ -71,7 +71,7 @@ def train(recipe: Recipe, corpus: Works | None = None) -> Path:
         )
         trainer = MMTGTrainer(trained, args, processing_class=processor, **datasets)
         trainer.train(resume_from_checkpoint=last_whole_checkpoint(Path(args.output_dir)))
-        trainer.evaluate()
+        logger.info("Validation: %s", trainer.evaluate())
 
     weights = trainer.accelerator.get_state_dict(trainer.model_wrapped) if trainer.is_fsdp_enabled else None
     if state.is_main_process:

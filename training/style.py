@@ -1,6 +1,7 @@
 """Training a styler on pairs of modern and original sentences: one of the paper's LSTMs, or a Hub model with LoRA."""
 
 import json
+import logging
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import fields
@@ -25,6 +26,8 @@ from .recipe import StyleRecipe, refuse_unknown
 from .run_folder import claim_folder, last_whole_checkpoint
 from .word_embeddings import reduced_embeddings, retrofit
 
+logger = logging.getLogger(__name__)
+
 Collator = Callable[[list[Pair]], dict[str, torch.Tensor]]
 _LONGEST_TRAINED = 60  # tokens
 _FEWEST_USES = 2  # of a word in the LSTMs' vocabulary
@@ -48,7 +51,7 @@ def train_styler(recipe: StyleRecipe) -> Path:
     short = [pair for pair in pairs if max(len(side.split()) for side in pair) <= _LONGEST_TRAINED]
     trainer = StyleTrainer(model, args, collate, train_dataset=short, eval_dataset=sorted(validation, key=_length))
     trainer.train(resume_from_checkpoint=last_whole_checkpoint(Path(args.output_dir)))
-    trainer.evaluate()
+    logger.info("Validation: %s", trainer.evaluate())
 
     if trainer.is_world_process_zero():
         model.save_pretrained(out)

@@ -28,6 +28,9 @@ generation:
   do_sample: true
   top_k: 10
   temperature: 0.9
+  reuse_penalty: 2.5
+  reading_bias: 3.0
+  guidance_scale: 1.3
 
 imagined: true
 imagined_share: 0.75
@@ -52,3 +55,21 @@ curriculum:
   learning_rate: 2e-4
   muon_learning_rate: 4e-4
   negative_loss: pairwise
+
+card: |
+  ## Data
+
+  The model writes classical Chinese verse. It was trained from scratch, by the recipe `starter`, on 197,927 Tang and
+  Song poems and 19,285 Song lyrics from [chinese-poetry](https://github.com/chinese-poetry/chinese-poetry), all in the
+  public domain. Its only pictures were 407 openly licensed photos from TensorFlow's flower photos, CID22, GB82, and the
+  Fedora and Budgie backgrounds, which the dataset `e-passages` credits one by one.
+
+  ## Limits
+
+  The decoder has 4.3 million parameters. A couplet names what its picture shows, but the poem has little thread from
+  couplet to couplet. Modern things get the nearest classical word, and it knows 4,500 characters. No people have rated it.
+
+  ## Results
+
+  The metadata above holds Naming, Fluency, Copying, Repetition and Variety, on 200 poems from 86 photos that training
+  never saw. `docs/results.md` in the package's repository gives the method.
