@@ -5,7 +5,7 @@ PHOTOS := $(addprefix examples/photos/,moon.jpg sea.jpg snow-mountains.jpg autum
 .PHONY: demo test lint
 
 demo: .venv/installed
-	$(BIN)/mmtg write --topic 故乡 --images $(PHOTOS) --seed 0
+	$(BIN)/mmtg write --topic 故乡 --images $(PHOTOS) --seed 4
 
 test: .venv/installed
 	$(BIN)/pytest -q -rs

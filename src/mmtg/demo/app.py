@@ -72,7 +72,7 @@ class Page:
         self.rows, self.thumbnails, self.notes, self.moves = [], [], [], []
         for index in range(MOST_PHOTOS):
             with gr.Row(visible=False, elem_classes="step", elem_id=f"step-{index + 1}") as row:
-                self.thumbnails.append(gr.HTML(scale=0, min_width=72))
+                self.thumbnails.append(gr.HTML(min_width=72, elem_classes="thumbnail"))
                 self.notes.append(
                     _textbox(f"Note {index + 1}", placeholder="Note · 随记", container=False, min_width=60)
                 )
@@ -83,7 +83,7 @@ class Page:
         self.language = gr.Radio(_LANGUAGES, value="zh", label="Language · 语言")
         with gr.Row():
             self.topic = _textbox("Topic · 主题")
-            free = ("Two lines a photo · 每图两句", "")
+            free = ("Default · 默认", "")
             self.form = gr.Dropdown([free, *self.forms], value="", label="Form · 体裁", filterable=False)
         with gr.Accordion("More · 更多", open=False):
             self.shape = {

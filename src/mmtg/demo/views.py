@@ -14,6 +14,7 @@ from .picture_card import draw_card
 CSS = """
 .gradio-container { max-width: 1100px !important; margin: auto; }
 .step { flex-wrap: nowrap !important; align-items: center; gap: 6px !important; }
+.step .thumbnail { flex: 0 0 72px !important; }
 .step .html-container { padding: 0 !important; }
 .step img { width: 72px; height: 48px; object-fit: cover; border-radius: 6px; margin: 0; }
 .step button { flex: 0 0 32px; padding: 6px 0; }
@@ -21,7 +22,7 @@ CSS = """
 .stanza img { width: min(36%, 170px); aspect-ratio: 3 / 2; object-fit: cover; border-radius: 8px; margin: 0; }
 .line { font: 1.3rem/1.6 "Noto Serif CJK SC", "Songti SC", SimSun, serif; overflow-wrap: anywhere; }
 .styled { font-style: italic; }
-.why { font-size: .78rem; color: var(--body-text-color-subdued) !important; }
+.why { font-size: .78rem; opacity: .7; }
 .message { padding: 8px 12px; border-left: 4px solid #dc2626; overflow-wrap: anywhere; }
 .download { display: inline-block; font-weight: 600; }
 """
@@ -40,7 +41,9 @@ _POEM = _TEMPLATES.from_string("""
     </div>{% endif %}
     {% if row.words %}<div class="why">Read as 读作: {{ row.words | join(" ") }}</div>{% endif %}
     {% if row.weights %}<div class="why">
-      {{ "Topic 主题 %.2f · picture 图 %.2f · text 文 %.2f" | format(*row.weights.values()) }}
+      {% for name, weight in row.weights.items() if weight %}
+        {{ {"topic": "Topic 主题", "image": "Picture 图", "text": "Note 文"}[name] }} {{ "%.2f" % weight }}
+      {% endfor %}
     </div>{% endif %}
   </div>
 </div>{% endfor %}

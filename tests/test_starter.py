@@ -1,0 +1,75 @@
+"""The bundled model, on the example photos. The tests that need its encoder run where that has been downloaded."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+import torch
+from huggingface_hub import ModelCard, try_to_load_from_cache
+from parts import PHOTOS, ROOT
+
+from mmtg import load_pipeline
+from mmtg.data.embedding_cache import CachedEncoder
+from mmtg.data.passages import couplets
+from mmtg.evaluation.kinds import read_kinds
+from mmtg.evaluation.poem_metrics import grounding, pooled
+from mmtg.evaluation.protocol import Protocol
+from mmtg.loading import STARTER, encoder_of
+
+needs_encoder = pytest.mark.skipif(
+    not try_to_load_from_cache(encoder_of(STARTER), "model.safetensors"),
+    reason="run `make demo` to download the encoder",
+)
+
+
+@pytest.fixture(scope="module")
+def starter():
+    return load_pipeline(device="cpu")
+
+
+def test_the_starter_is_small_and_computes_in_float32(starter):
+    assert sum(path.stat().st_size for path in STARTER.iterdir()) <= 15_000_000
+    assert starter.model.dtype == torch.float32
+
+
+def test_a_couplet_names_the_token_that_its_picture_reads_as(starter):
+    model, wanted = starter.model, "月雪马酒舟"
+    pictures = (model.token_table.centred()[starter.processor.tokenize([wanted])[0]] + model.bridge.image_mean).numpy()
+    poems = starter(embeds=(0 * pictures[0], pictures, 0 * pictures), samples=8, seed=0)
+    assert np.mean([word in couplet for poem in poems for word, couplet in zip(wanted, couplets(poem["lines"]))]) > 0.7
+
+
+def test_the_default_recipe_trains_without_an_encoder(run, tmp_path):
+    short = ["pretraining.max_steps=2", "curriculum.max_steps=2", f"dataset={ROOT / 'e-passages'}"]
+    run("train", *short, f"output_dir={tmp_path}")
+    assert load_pipeline(tmp_path).processor.token_texts() == load_pipeline().processor.token_texts()
+
+
+@needs_encoder
+def test_poems_follow_the_photos_and_fall_to_chance_when_those_are_shuffled(starter):
+    kinds = read_kinds(ROOT / "examples" / "kinds.json")
+    own, shuffled = (
+        Protocol(kinds=kinds, naming_poems=60, shuffle_pictures=flag).run(starter)["metrics"] for flag in (False, True)
+    )
+    assert own["naming"]["low"] > 0.6 > 0.3 > own["naming_others"]["high"]
+    assert shuffled["naming"]["value"] == pytest.approx(shuffled["naming_others"]["value"], abs=0.08)
+
+    encoder = CachedEncoder(starter.processor.clip)
+    pictures = encoder.embed_pictures([kind.photos[0] for kind in kinds[:5]])
+    poems = starter(embeds=(0 * pictures[0], pictures, 0 * pictures), samples=10, seed=0)
+    written = [encoder.embed_texts(couplets(poem["lines"])) for poem in poems]
+    rng = np.random.default_rng(0)
+    assert pooled(grounding(one, pictures) for one in written) > 0.6
+    assert pooled(grounding(one, rng.permutation(pictures)) for one in written * 5) == pytest.approx(0.2, abs=0.1)
+
+
+@needs_encoder
+def test_the_readme_and_the_card_show_real_poems(run):
+    readme = (ROOT / "README.md").read_text("utf-8")
+    photos = [PHOTOS / name for name in re.findall(r'src="examples/photos/([^"]+)"', readme)]
+    lines = json.loads(run("write", "--topic", "故乡", "--images", *photos, "--seed", 4, "--json"))["lines"]
+    assert len(lines) == 10
+    assert all(line in readme for line in lines)
+    for example in ModelCard.load(STARTER / "README.md").data.widget:
+        assert run("write", "--topic", example["text"], "--seed", 0).strip() == example["output"]["text"]
