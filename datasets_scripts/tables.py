@@ -94,6 +94,7 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _csv_rows(path: Path, text: str) -> Iterator[tuple[int, Row]]:
+    text = re.sub(r"\Asep=.\n", "\n", text)  # Excel's hint
     header = text.lstrip().partition("\n")[0]
     reader = csv.reader(io.StringIO(text), delimiter=max(",\t;", key=header.count), strict=True)
     try:

@@ -72,7 +72,7 @@ def test_every_kind_of_table_gives_the_same_passages(passages, tmp_path, name):
     text, path = "\n".join(LINES), tmp_path / name
     row = json.dumps({"Topic": "故乡", "TEXT": text})
     if separator := {"a.csv": ",", "a.tsv": "\t", "b.csv": ";"}.get(name):
-        path.write_text(f'Title{separator}Lyrics\n{separator}\n故乡{separator}"{text}"\n\n', "utf-8")
+        path.write_text(f'sep={separator}\nTitle{separator}Lyrics\n{separator}\n故乡{separator}"{text}"\n\n', "utf-8")
     elif name == "a.parquet":
         pq.write_table(pa.table({"title": ["故乡"], "lines": [LINES]}), path)
     else:

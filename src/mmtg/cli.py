@@ -4,6 +4,7 @@ Commands import the libraries inside `run`, so that `--help` and a wrong argumen
 """
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -28,6 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         command.add_to(commands)
     args = parser.parse_args(argv)
 
+    for stream in (sys.stdin, sys.stdout):  # a pipe's default encoding may lack Chinese
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("mmtg").setLevel(logging.INFO)
     warnings.formatwarning = lambda message, *_, **__: f"mmtg: {message}\n"
