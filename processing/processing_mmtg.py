@@ -60,6 +60,7 @@ class MMTGProcessor(ProcessorMixin):
             )
         super().__init__(tokenizer)
         tokenizer.add_tokens([START_TOKEN, LINE_TOKEN, END_TOKEN], special_tokens=True)
+        tokenizer.eos_token = END_TOKEN  # `Trainer` copies it into the model's config
         self.encoder = encoder
         self.encoder_revision = encoder_revision
         self.max_steps = max_steps

@@ -32,12 +32,12 @@ generation:
 
 imagined: true
 training:
-  per_device_train_batch_size: 16
+  per_device_train_batch_size: 12
   bf16: auto
   logging_steps: 20
-  save_steps: 50
+  save_steps: 40
   save_total_limit: 1
 pretraining:
-  max_steps: 240
+  max_steps: 150
   learning_rate: 3e-3
   warmup_steps: 10

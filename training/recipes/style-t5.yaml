@@ -6,7 +6,7 @@ model: {dropout_rate: 0.0}
 lora: {r: 16, lora_alpha: 32}
 keep_unknown_words: true
 training:
-  num_train_epochs: 2
+  num_train_epochs: 1
   per_device_train_batch_size: 32
   per_device_eval_batch_size: 32
   learning_rate: 2e-3
