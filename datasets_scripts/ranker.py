@@ -5,7 +5,7 @@ couplet's embedding, one for pictures and one for captions, and the weight of ea
 """
 
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -83,7 +83,7 @@ def train_ranker(encoder: str, rated: Ratings, epochs: int = 10, learning_rate: 
     queries, *parts = ranker.centre(*(part[:: len(part) // 2048 + 1] for part in flat))
     spreads = torch.stack([(queries @ part[part.any(-1)].T).square().mean().sqrt().nan_to_num(1.0) for part in parts])
     ranker.log_weights.data = (spreads[0] / spreads).clamp(1e-3, 1e3).log()  # on one scale, as in retrieval
-    groups = [{"params": [ranker.down, ranker.up]}, {"params": [ranker.log_weights], "lr": 0.05}]
+    groups: list[dict[str, Any]] = [{"params": [ranker.down, ranker.up]}, {"params": [ranker.log_weights], "lr": 0.05}]
     optimizer, generator = torch.optim.Adam(groups, learning_rate), torch.Generator().manual_seed(seed)
     for _ in range(epochs):
         for indices in torch.randperm(len(rated.ratings), generator=generator).split(32):

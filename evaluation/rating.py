@@ -24,7 +24,8 @@ def write_rating_sheet(results_file: Path, sheet: Path, paper: str = "mmtg", see
     for path in (sheet, key_file):
         if path.exists():
             raise FileExistsError(f"{path} exists, and ratings may depend on it. Choose another name.")
-    text, rng, rows, key = read_text(results_file), random.Random(seed), [], {}
+    text, rng, key = read_text(results_file), random.Random(seed), {}
+    rows: list[list[object]] = []
     try:
         examples = {model: result["examples"] for model, result in json.loads(text).items()}
         for number, group in enumerate(zip(*examples.values(), strict=True), 1):
@@ -39,7 +40,7 @@ def write_rating_sheet(results_file: Path, sheet: Path, paper: str = "mmtg", see
         raise ValueError(f"{results_file}: this holds no poems. Give the results.json of `mmtg evaluate --dataset`.")
     blank = [""] * len(CRITERIA[paper])
     write_sheet(
-        sheet, ["item", "input", "topic", "experiences", "poem", *CRITERIA[paper]], (row + blank for row in rows)
+        sheet, ["item", "input", "topic", "experiences", "poem", *CRITERIA[paper]], ([*row, *blank] for row in rows)
     )
     contents = {"models": list(examples), "criteria": CRITERIA[paper], "items": key}
     key_file.write_text(json.dumps(contents, ensure_ascii=False), encoding="utf-8")

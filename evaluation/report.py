@@ -40,7 +40,7 @@ def write_report(out: Path, results: Results, pools: Sequence[Path] = ()) -> str
 def record_in_card(folder: Path, dataset: str, metrics: Mapping[str, Any]) -> None:
     """Put the metrics into the card's `model-index`, in the place of earlier ones for the same dataset."""
     path = folder / "README.md"
-    card = ModelCard.load(path) if path.is_file() else ModelCard("---\nlibrary_name: transformers\n---\n")
+    card: Any = ModelCard.load(path) if path.is_file() else ModelCard("---\nlibrary_name: transformers\n---\n")
     kept = [result for result in card.data.eval_results or [] if result.dataset_name != dataset]
     card.data.model_name = card.data.model_name or folder.resolve().name
     card.data.eval_results = kept + [

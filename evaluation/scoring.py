@@ -20,7 +20,8 @@ def score_samples(samples: Groups, references: Sequence[str], with_bertscore: bo
     if with_bertscore:
         from .bertscore import bertscore  # loads torch, which a refusal need not wait for
 
-        flat = iter(bertscore(*zip(*((sample, reference) for group, reference in pairs for sample in group))))
+        every, its_reference = zip(*((sample, reference) for group, reference in pairs for sample in group))
+        flat = iter(bertscore(every, its_reference))
         scores["bertscore"] = [fmean(next(flat) for _ in group) for group in samples]
     return scores
 

@@ -46,7 +46,9 @@ class TransformerChannel(nn.Module):
 
     def forward(self, sequence: torch.Tensor) -> torch.Tensor:
         hidden = self.linear(sequence) + self.positions.weight[: sequence.shape[1]]
-        heads = self.query_key_value(hidden).unflatten(-1, (3, self.num_heads, -1)).permute(2, 0, 3, 1, 4)
-        context = nn.functional.scaled_dot_product_attention(*heads, is_causal=True).transpose(1, 2).flatten(2)
+        query, key, value = self.query_key_value(hidden).unflatten(-1, (3, self.num_heads, -1)).permute(2, 0, 3, 1, 4)
+        context = (
+            nn.functional.scaled_dot_product_attention(query, key, value, is_causal=True).transpose(1, 2).flatten(2)
+        )
         hidden = self.norms[0](hidden + self.attention_output(context))
         return self.norms[1](hidden + self.feed_forward(hidden))

@@ -73,7 +73,8 @@ class LSTMStyler(PreTrainedModel):
         """Greedy, on tokenised sentences. An unknown word is replaced by the most attended source word."""
         source, state = self._encode(self.to_ids(sentences).to(self.device))
         previous = torch.full_like(source.ids[:, :1], START)
-        ended, steps = torch.zeros_like(previous, dtype=torch.bool), []
+        ended = torch.zeros_like(previous, dtype=torch.bool)
+        steps: list[torch.Tensor] = []
         while not ended.all() and len(steps) < 2 * source.ids.shape[1] + 5:
             log_probabilities, attention, state = self._decode(previous, source, state)
             previous = (log_probabilities[..., END:].argmax(-1) + END).masked_fill(ended, END)

@@ -90,12 +90,16 @@ class ActorCritic:
         self.model, self.reference = model.to(self.device), deepcopy(model).requires_grad_(False)
         self.fit = FitDiscriminator(model.token_table.centred(), torch.from_numpy(self.imagination.image_mean))
         self.style = StyleDiscriminator(embeddings, self.pad)
-        self.critic = nn.Sequential(nn.LayerNorm(embeddings.shape[1]), nn.Linear(embeddings.shape[1], 1))
-        nn.init.zeros_(self.critic[1].weight)
+        value = nn.Linear(embeddings.shape[1], 1, bias=False)
+        nn.init.zeros_(value.weight)
+        self.critic = nn.Sequential(nn.LayerNorm(embeddings.shape[1]), value)
         judges = nn.ModuleList([self.fit, self.style]).to(self.device)
         self.judges_optimizer = torch.optim.Adam(judges.parameters(), 3e-3)
         self.trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
-        groups = [{"params": self.trained}, {"params": self.critic.to(self.device).parameters(), "lr": 1e-3}]
+        groups: list[dict[str, Any]] = [
+            {"params": self.trained},
+            {"params": self.critic.to(self.device).parameters(), "lr": 1e-3},
+        ]
         self.optimizer = torch.optim.Adam(groups, recipe.learning_rate)
 
     def sample(self) -> tuple[list[Example], torch.Tensor, torch.Tensor]:

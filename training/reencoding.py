@@ -29,6 +29,6 @@ def reencode(model: MMTGModel, processor: MMTGProcessor, encoder: str, photos: S
     # In float32: rounding to int8 depends on the encoder's axes, and would add noise of its own.
     model.config.update({"encoder": encoder, "embedding_size": rows.shape[1], "table_dtype": "float32"})
     table = torch.zeros(len(model.token_table.rows), rows.shape[1]).index_copy(0, ids, rows)
-    model.token_table = TokenTable(*table.shape, "float32")
+    model.token_table = TokenTable(len(table), table.shape[1], "float32")
     model.token_table.fill(table)
     model.bridge.image_mean = typical_picture(sample_photos(np.asarray(pictures)))
