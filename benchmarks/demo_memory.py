@@ -1,9 +1,10 @@
-"""The demo's memory over 200 requests from new visitors: `python benchmarks/demo_memory.py`.
+"""The demo's memory over 200 requests from new visitors: `python benchmarks/demo_memory.py [MODEL]`.
 
 Each visitor loads an example's two photos and writes a poem. It prints the resident memory after every 40.
 """
 
 import json
+import sys
 from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
@@ -24,7 +25,7 @@ def trigger(server, event, visitor: str) -> list:
 
 
 if __name__ == "__main__":
-    server = launch(load_pipeline(), block=False)
+    server = launch(load_pipeline(*sys.argv[1:]), block=False)
     example = [event for event in server.fns.values() if not event.inputs][-1]
     (write,) = (event for event in server.fns.values() if event.name == "_write")
     for number in range(1, REQUESTS + 1):

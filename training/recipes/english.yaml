@@ -41,3 +41,10 @@ pretraining:
   max_steps: 150
   learning_rate: 3e-3
   warmup_steps: 10
+
+card: |
+  ## Data and limits
+
+  It writes English, as LoRA on SmolLM2-135M-Instruct, after only 150 steps on public-domain poems from
+  tnhaider/english-gutenberg-poetry and Standard Ebooks. Its poems are often ungrammatical, and fewer than half name their
+  picture.

@@ -18,6 +18,7 @@ LARGEST_UPLOAD = "30mb"
 LONGEST_QUEUE = 32
 _LONGEST_TEXT = 600
 _KEPT_SECONDS = 3600
+_VISITORS_KEPT = 64  # each holds about 1 MB
 _EXAMPLES = {
     "Home · 故乡": ("故乡", ("moon", "sea", "snow-mountains", "autumn", "rain")),
     "A journey · 远行": ("远行", ("canyon", "lighthouse", "pier", "city-night")),
@@ -41,7 +42,7 @@ def launch(pipe: Any, host: str = "127.0.0.1", port: int | None = None, block: b
         css=CSS,
         footer_links=[],
         ssr_mode=False,
-        state_session_capacity=500,
+        state_session_capacity=_VISITORS_KEPT,
         prevent_thread_lock=not block,
     )
     return page
