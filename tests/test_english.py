@@ -1,0 +1,50 @@
+"""The bundled English model and styler. The tests run where their base models have been downloaded."""
+
+import json
+
+import pytest
+from huggingface_hub import try_to_load_from_cache
+from parts import ROOT
+
+from mmtg import load_pipeline, load_styler
+from mmtg.loading import BUNDLED, STYLER
+
+BASES = ("google/siglip2-base-patch16-224", "HuggingFaceTB/SmolLM2-135M-Instruct", "google-t5/t5-small")
+needs_bases = pytest.mark.skipif(
+    not all(try_to_load_from_cache(name, "model.safetensors") for name in BASES),
+    reason="base models are not downloaded",
+)
+WAVE = ROOT / "examples" / "paintings" / "great-wave.jpg"
+
+
+@pytest.mark.parametrize(("folder", "limit"), [(BUNDLED["en"], 10_000_000), (STYLER, 5_000_000)])
+def test_the_bundles_are_small(folder, limit):
+    assert 0 < sum(path.stat().st_size for path in folder.iterdir()) <= limit
+
+
+@needs_bases
+def test_a_painting_gives_a_modern_and_a_styled_poem_with_clues(run):
+    poem = json.loads(
+        run("write", "--language", "en", "--style", "shakespeare", "--images", WAVE, "--seed", 0, "--json")
+    )
+    assert len(poem["lines"]) == len(poem["styled"]) == 4
+    assert poem["couplets"][0]["clues"].keys() == {"object", "scene", "sentiment"}
+    assert (poem["couplets"][0]["clues"]["object"], poem["couplets"][0]["clues"]["scene"]) == ("waves", "sea")
+
+
+@needs_bases
+def test_an_english_line_can_be_rewritten_but_not_templated():
+    pipe, poem = load_pipeline(language="en"), ["The sea is calm to-night,", "The tide is full,", "The moon lies fair"]
+    lines = pipe(images=WAVE, poem=poem, rewrite=[2], seed=0)[0]["lines"]
+    assert [old == new for old, new in zip(poem, lines, strict=True)] == [True, False, True]
+    with pytest.raises(ValueError, match="writes words"):
+        pipe(images=WAVE, template="___/___")
+
+
+@needs_bases
+def test_the_styler_changes_the_style_and_keeps_new_nouns():
+    text = "“Where are you going?”\n\nI think you have seen my telescope."
+    first, empty, second = load_styler()(text).split("\n")
+    assert (first[0], first[-2:], empty) == ("“", "?”", "")
+    assert "telescope" in second
+    assert f"{first}\n\n{second}" != text
