@@ -25,7 +25,7 @@ from .imagination import Imagination, sample_photos
 from .lora import BASE, add_lora, save_adapter
 from .recipe import Recipe, refuse_unknown
 from .run_folder import claim_folder, last_whole_checkpoint
-from .texts import Works, read_works, split_works, windows
+from .texts import Works, read_works, split_works, training_pieces
 from .trainer import MMTGTrainer
 
 logger = logging.getLogger(__name__)
@@ -54,7 +54,8 @@ def train(recipe: Recipe, corpus: Works | None = None) -> Path:
         corpus = corpus or read_works(recipe, data)
         set_seed(seed)
         model, processor, counts, new_tokens = assemble(recipe, data, corpus)
-    works = [window for work in corpus for window in windows(work, recipe.window_lines or model.config.max_lines)]
+    max_lines = recipe.window_lines or model.config.max_lines
+    works = training_pieces(corpus, max_lines, recipe.whole_sentences, recipe.leave_out)
     imagination = Imagination(model, sample_photos(data.image_embeds), counts) if recipe.imagined else None
     maker = ExampleMaker(processor, model.config, imagination)
 

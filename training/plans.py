@@ -16,9 +16,13 @@ class PlanSampler:
         self.rhymes = [prosody.rhymes.usual(text[-1:]) for text in processor.token_texts()]
         self.tones = [prosody.tones.usual(text) for text in processor.token_texts()]
         self.max_line_length = processor.max_line_length
+        self.subwords = processor.subwords
         self.unknown = processor.tokenizer.unk_token_id
 
     def __call__(self, lines: Sequence[list[int]], steps: Sequence[int], rng: np.random.Generator) -> list[Line]:
+        if self.subwords:  # such a model keeps no template, only the lines that a revision leaves alone
+            kept = [rng.random() < 0.03 and len(line) <= self.max_line_length for line in lines]
+            return [Line(step, len(line) * keep, pins=line * keep) for step, line, keep in zip(steps, lines, kept)]
         if rng.random() < 0.1:
             return [Line(step, 0, rhyme) for step, rhyme in zip(steps, self._rhymes(lines, rng))]
         parts = zip(steps, lines, self._rhymes(lines, rng), self._pins(lines, rng), self._tones(lines, rng))

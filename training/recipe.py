@@ -20,6 +20,8 @@ class Recipe:
     dataset: str = "e-passages"
     corpus: list[str | dict[str, Any]] = field(default_factory=list)
     window_lines: int | None = None
+    whole_sentences: bool = False
+    leave_out: str | None = None
     encoder: str | None = None
 
     start_from: str | None = None
@@ -27,6 +29,8 @@ class Recipe:
     vocabulary: str = "decoder"
     vocabulary_size: int = 4500
     table_size: int | None = None
+    glosses: dict[str, list[str]] = field(default_factory=dict)
+    function_words: str = ""
     medium_pictures: str | None = None
     medium_words: list[str] = field(default_factory=list)
     clues: dict[str, list[str]] = field(default_factory=dict)
@@ -54,6 +58,10 @@ class StyleRecipe:
     embeddings: str = "sentence-transformers/all-MiniLM-L6-v2"
     model: dict[str, Any] = field(default_factory=dict)
     keep_unknown_words: bool = False
+    reverse: bool = False
+    back_translator: str | None = None
+    paraphrases: int = 0
+    verse: list[str] = field(default_factory=list)
     training: dict[str, Any] = field(default_factory=dict)
     card: str = ""
 

@@ -1,8 +1,10 @@
 """The passages that a recipe trains on without real experiences."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import cycle
 
 from mmtg.data.corpus import Corpus
 from mmtg.data.folder import EPassages
@@ -12,6 +14,8 @@ from mmtg.processing.texts import normalize_text
 from .recipe import Recipe
 
 WORKS_AT_ONCE = 1000
+_SENTENCE_END = re.compile(r"[.!?。！？]\W*$")
+_FEWEST_LINES = 4
 
 
 class Works(list[Work]):
@@ -52,3 +56,27 @@ def windows(work: Work, max_lines: int) -> Iterator[Work]:
     size = len(work.lines) if len(work.lines) <= max_lines else max_lines // 2 * 2
     for start in range(0, len(work.lines) - 1, max(size, 1)):
         yield work._replace(lines=work.lines[start : start + size])
+
+
+def sentence_windows(work: Work, max_lines: int) -> Iterator[Work]:
+    """Pieces that begin and end with a sentence, so that the model learns to close a poem. Every other one is short."""
+    ends = [index for index, line in enumerate(work.lines, 1) if _SENTENCE_END.search(line)]
+    start, longer = 0, _FEWEST_LINES + len(work.lines) % (max_lines - _FEWEST_LINES + 1)
+    for aim in cycle((_FEWEST_LINES, longer)):
+        later = [end for end in ends if end > start]
+        if not later:
+            return
+        fitting = [end for end in later if _FEWEST_LINES <= end - start <= max_lines]
+        end = min(fitting, key=lambda end: abs(end - start - aim), default=later[0])
+        if fitting:
+            yield work._replace(lines=work.lines[start:end])
+        start = end
+
+
+def training_pieces(works: Sequence[Work], max_lines: int, whole_sentences: bool, leave_out: str | None) -> list[Work]:
+    """`leave_out` is a regular expression. No piece has a line in which it is found."""
+    pieces = [piece for work in works for piece in (sentence_windows if whole_sentences else windows)(work, max_lines)]
+    kept = [piece for piece in pieces if not (leave_out and any(re.search(leave_out, line) for line in piece.lines))]
+    if not kept:
+        raise ValueError("No passage of the corpus is left to train on. Check whole_sentences and leave_out.")
+    return kept

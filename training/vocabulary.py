@@ -21,6 +21,9 @@ from .texts import WORKS_AT_ONCE, Works, joined
 
 PAD_TOKEN, UNKNOWN_TOKEN = "<|pad|>", "<|unknown|>"
 PRIOR_WEIGHT = 0.8
+_GLOSS_TEMPLATE = "a photo of {}"
+_GLOSS_WEIGHT = 1.5  # beside the token's own text
+_SHORTEST_GLOSSED_ROW = 1.2  # times the median row; a long row is a word that can be seen
 _FIRST_TOKENS = (PAD_TOKEN, START_TOKEN, LINE_TOKEN, END_TOKEN, UNKNOWN_TOKEN, *map(chr, range(32, 127)))
 
 
@@ -91,6 +94,22 @@ def fill_table(
         if text in rows:
             table[index] = rows[text]
     model.token_table.fill(table)
+
+
+def add_glosses(model: MMTGModel, processor: MMTGProcessor, glosses: Mapping[str, Sequence[str]]) -> None:
+    """Turn a token's row towards its English glosses. Their own mean is taken off, since it stands for the language."""
+    phrases = [phrase for group in glosses.values() for phrase in group]
+    embedded = embed_tokens(phrases, processor, [_GLOSS_TEMPLATE])
+    groups = (embedded - embedded.mean(0)).split([len(group) for group in glosses.values()])
+    directions = {text: normalize(group.sum(0), dim=0) for text, group in zip(glosses, groups)}
+    table, rows = model.token_table, model.token_table.centred()
+    lengths = rows.norm(dim=-1)
+    shortest = _SHORTEST_GLOSSED_ROW * lengths[lengths > 0].median()
+    for index, text in enumerate(processor.token_texts()):
+        if text in directions and lengths[index]:
+            turned = rows[index] / lengths[index] + _GLOSS_WEIGHT * directions[text]
+            rows[index] = normalize(turned, dim=0) * lengths[index].clamp(min=shortest)
+    table.fill((rows + table.mean) * (lengths > 0)[:, None])
 
 
 def whole_words(works: Works, processor: MMTGProcessor, counts: np.ndarray) -> set[str]:

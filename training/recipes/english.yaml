@@ -2,11 +2,15 @@
 output_dir: runs/english
 dataset: data/en-passages
 corpus: [data/en-poems.jsonl.gz]
-window_lines: 6
+window_lines: 10
+whole_sentences: true
+# Quotes and other markup, headings, dialect, and slurs.
+leave_out: "[^A-Za-z ,;:.!?'’—-]|[A-Z]{2}|(^| )['’](?![Tt]|mid|neath)|[a-rt-z]['’]( |$|,)|\\b(de|dat|dey|yer|ter|wid|nae|ae|frae)\\b|\
+  (?i:\\b(nigg|negro|dark(e?y|ie)|coon|squaw|injun|jew(s|ess)?\\b))"
 
 decoder: HuggingFaceTB/SmolLM2-135M-Instruct
-lora: {r: 4, lora_alpha: 16}
-table_size: 3000
+lora: {r: 6, lora_alpha: 16}
+table_size: 3600
 medium_pictures: data/paintings
 medium_words: [paint, painted, painting, painter, picture, pictures, pictured, portrait, canvas, art, artist, sketch,
   drawing, drawn, draw, draws, drew, print, ink, image, images, frame, colour, colours, color, colors, scene, scenes,
@@ -21,6 +25,7 @@ model:
   token_templates: ["a photo of {}"]
   vocabulary_bridge: true
   direct_path: true
+  plan_inputs: true
 processor:
   topic_prompt: ""
 generation:
@@ -32,15 +37,15 @@ generation:
 
 imagined: true
 training:
-  per_device_train_batch_size: 12
+  per_device_train_batch_size: 96
   bf16: auto
   logging_steps: 20
-  save_steps: 40
+  save_steps: 200
   save_total_limit: 1
 pretraining:
-  max_steps: 150
-  learning_rate: 3e-3
-  warmup_steps: 10
+  num_train_epochs: 4
+  learning_rate: 2e-3
+  warmup_steps: 30
 
 card: |
   ## Data and limits

@@ -1,4 +1,5 @@
 # The bundled model. docs/training.md says where to get the corpus.
+base: words/classical.yaml
 output_dir: runs/starter
 dataset: e-passages
 corpus:

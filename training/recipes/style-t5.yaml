@@ -2,18 +2,17 @@
 stage: style
 output_dir: runs/style-t5
 base_model: google-t5/t5-small
-model: {dropout_rate: 0.0}
 lora: {r: 16, lora_alpha: 32}
 keep_unknown_words: true
 training:
-  num_train_epochs: 1
-  per_device_train_batch_size: 32
-  per_device_eval_batch_size: 32
+  num_train_epochs: 12
+  per_device_train_batch_size: 128
+  per_device_eval_batch_size: 128
   learning_rate: 2e-3
   warmup_steps: 30
   bf16: auto
   logging_steps: 50
-  save_steps: 100
+  save_steps: 500
   save_total_limit: 1
 card: |
   ## Data
