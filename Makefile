@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 PHOTOS := $(addprefix examples/photos/,moon.jpg sea.jpg snow-mountains.jpg autumn.jpg rain.jpg)
 
-.PHONY: demo test lint
+.PHONY: demo test gpu lint
 
 demo: .venv/installed
 	$(BIN)/mmtg write --topic 故乡 --images $(PHOTOS) --seed 4
 
 test: .venv/installed
 	$(BIN)/pytest -q -rs
+
+gpu: .venv/installed
+	$(BIN)/pytest -q -rs -s tests/test_gpu.py
 
 # mypy and import-linter cannot follow the mapping of folders to packages, so they read an installed copy.
 lint: .venv/installed

@@ -33,15 +33,19 @@ def fastest_device() -> tuple[str, torch.dtype]:
 
 
 class CachedEncoder:
-    """Embeddings come back as `(items, embedding_size)` in float16, the type in which datasets hold them."""
+    """Embeddings come back as `(items, embedding_size)` in float16, the type in which datasets hold them.
 
-    def __init__(self, encoder: Encoder) -> None:
+    With `exact` they are computed and kept in float32, as the processor's own are. `progress` names the usual bar.
+    """
+
+    def __init__(self, encoder: Encoder, exact: bool = False, progress: str | None = None) -> None:
         device, dtype = fastest_device()
-        self.encoder = replace(encoder, device=device, dtype=dtype)
+        self.encoder = replace(encoder, device=device, dtype=torch.float32 if exact else dtype)
+        self.stored, self.progress = np.dtype(np.float32 if exact else np.float16), progress
         self.embedding_size = encoder.embedding_size
         folder = Path(os.environ.get("MMTG_CACHE") or Path(HF_HOME) / "mmtg")
         folder.mkdir(parents=True, exist_ok=True)
-        self.path = folder / f"{_identify(encoder)}.sqlite"
+        self.path = folder / f"{_identify(encoder)}{'-exact' * exact}.sqlite"
 
     def embed_texts(self, texts: Sequence[str], progress: str | None = None) -> np.ndarray:
         """An empty text gives zeros."""
@@ -49,8 +53,8 @@ class CachedEncoder:
         keys = [_digest(b"text:" + text.encode()) if text else None for text in plain]
         return self._embed(keys, plain, self.encoder.embed_texts, progress)
 
-    def embed_pictures(self, paths: Sequence[Path], progress: str | None = None) -> np.ndarray:
-        keys = [_digest(b"picture:" + path.read_bytes()) for path in paths]
+    def embed_pictures(self, paths: Sequence[str | Path], progress: str | None = None) -> np.ndarray:
+        keys = [_digest(b"picture:" + Path(path).read_bytes()) for path in paths]
         return self._embed(keys, paths, self.encoder.embed_pictures, progress)
 
     def _embed(
@@ -60,9 +64,10 @@ class CachedEncoder:
         embed: Callable[[Any, int], torch.Tensor],
         progress: str | None,
     ) -> np.ndarray:
+        progress = progress or self.progress
         with closing(sqlite3.connect(self.path, timeout=600)) as store:
             store.execute("CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, value BLOB)")
-            found = {None: bytes(2 * self.embedding_size)} | {
+            found = {None: bytes(self.stored.itemsize * self.embedding_size)} | {
                 key: value
                 for wanted in set(keys)
                 for key, value in store.execute("SELECT key, value FROM embeddings WHERE key = ?", (wanted,))
@@ -71,14 +76,14 @@ class CachedEncoder:
             pending = iter(missing)
             with tqdm(total=len(missing), desc=progress, disable=not (progress and missing)) as bar:
                 while batch := list(islice(pending, BATCH_SIZE)):
-                    embeddings = embed([missing[key] for key in batch], BATCH_SIZE).half().numpy()
+                    embeddings = embed([missing[key] for key in batch], BATCH_SIZE).numpy().astype(self.stored)
                     rows = [(key, embedding.tobytes()) for key, embedding in zip(batch, embeddings)]
                     with store:
                         store.executemany("INSERT OR REPLACE INTO embeddings VALUES (?, ?)", rows)
                     found.update(rows)
                     bar.update(len(batch))
         joined = bytearray().join(found[key] for key in keys)
-        return np.frombuffer(joined, dtype=np.float16).reshape(len(keys), self.embedding_size)
+        return np.frombuffer(joined, dtype=self.stored).reshape(len(keys), self.embedding_size)
 
 
 def _digest(content: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""A poem on its way: written stanza by stanza, in batches with other poems, and scored if it is a revision."""
+"""A poem on its way: written stanza by stanza, in batches with other poems, each stanza the best of its candidates."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,11 @@ from typing import Any
 import torch
 
 from .generation_mmtg import EXPERIENCE_INPUTS
-from .line_plan import SPELLING
+from .line_plan import SPELLING, at_lines, locate
+from .vocabulary_bridge import Reading
+
+FIT_WEIGHT = 3.0  # in nats a token: what naming every experience is worth beside naming none
+_ROWS_SCORED_AT_ONCE = 16  # each has logits for all its tokens
 
 
 @dataclass
@@ -21,37 +25,53 @@ class Draft:
     readings: list[torch.Tensor | None] = field(default_factory=list)  # token ids, (picture and text, steps, top_k)
 
 
-def write_drafts(model: Any, processor: Any, drafts: Sequence[Draft], batch_size: int, **generation: Any) -> None:
+def write_drafts(
+    model: Any, processor: Any, drafts: Sequence[Draft], batch_size: int, candidates: int = 1, **generation: Any
+) -> None:
     """First stanzas share batches. A later stanza goes alone, since it has its own rhyme words to avoid."""
+    generation["num_return_sequences"] = candidates
     for batch in _batches(drafts, batch_size):
-        _write(model, batch, processor.pad([draft.stanzas[0] for draft in batch]), generation)
+        _write(model, processor, batch, processor.pad([draft.stanzas[0] for draft in batch]), generation)
     for draft in drafts:
         for stanza in draft.stanzas[1:]:
-            _write(model, [draft], _carry_rhymes(processor.pad([stanza]), draft, model.config), generation)
+            _write(model, processor, [draft], _carry_rhymes(processor.pad([stanza]), draft, model.config), generation)
 
 
 @torch.no_grad()
-def score_drafts(model: Any, processor: Any, drafts: Sequence[Draft], batch_size: int) -> list[float]:
-    """Each draft's log-likelihood with no character pinned, less the reuse penalty.
+def score_passages(model: Any, processor: Any, written: Sequence[tuple[Any, list[int]]]) -> list[float]:
+    """How good each stanza's passage is: its likelihood, less the reuse penalty, plus its fit to the experiences.
 
-    The kept lines after a new one count too, so a line scores well if it leads into them.
+    The likelihood is a mean over tokens, with none pinned. So in a revision the kept lines count too, and a new line
+    scores well if it leads into them.
     """
-    pairs = [(index, *pair) for index, draft in enumerate(drafts) for pair in zip(draft.stanzas, draft.passages)]
     penalty = getattr(model.generation_config, "reuse_penalty", None) or 0.0
-    scores = [0.0] * len(drafts)
-    for batch in _batches(pairs, batch_size):
+    scores: list[float] = []
+    for batch in _batches(written, _ROWS_SCORED_AT_ONCE):
         examples = [
             replace(
                 stanza,
                 plan=[line._replace(pins=()) for line in stanza.plan],
                 passage_ids=[token % SPELLING for token in passage],
             )
-            for _, stanza, passage in batch
+            for stanza, passage in batch
         ]
         inputs = {name: value.to(model.device) for name, value in processor.pad(examples).items()}
-        for (index, _, passage), cross_entropy in zip(batch, model(**inputs).cross_entropy.tolist()):
-            scores[index] -= cross_entropy * len(passage) + penalty * (len(passage) - len(set(passage)))
+        encoded, _, reading = model.encode_experiences(*(inputs[name] for name in EXPERIENCE_INPUTS))
+        values = -model(**inputs, experience_embeds=encoded.embeds).cross_entropy
+        if reading is not None:
+            values += FIT_WEIGHT * _fit(reading.by_step(), inputs, model.config)
+        for (_, passage), value in zip(batch, values.tolist()):
+            scores.append(value - penalty * (1 - len(set(passage)) / max(len(passage), 1)))
     return scores
+
+
+def _fit(reading: Reading, inputs: dict[str, torch.Tensor], config: Any) -> torch.Tensor:
+    """The mean over steps of how much of its reading a step's lines hold. The heaviest token alone is all of it."""
+    ids, line = inputs["input_ids"], locate(inputs["input_ids"], config).line
+    steps = torch.arange(reading.weights.shape[1], device=ids.device)[:, None]
+    own = (at_lines(inputs["line_steps"], line)[:, None] == steps) & (line >= 0)[:, None]  # (batch, steps, tokens)
+    written = ((ids[:, None, None] == reading.token_ids[..., None]) & own[:, :, None]).any(-1)
+    return (reading.weights * written).sum(-1).clamp(max=1).sum(-1) / inputs["step_mask"].sum(-1)
 
 
 def _batches(items: Sequence[Any], size: int) -> Iterator[Sequence[Any]]:
@@ -59,13 +79,20 @@ def _batches(items: Sequence[Any], size: int) -> Iterator[Sequence[Any]]:
 
 
 @torch.no_grad()
-def _write(model: Any, drafts: Sequence[Draft], inputs: dict[str, torch.Tensor], generation: dict[str, Any]) -> None:
-    inputs = {name: value.to(model.device) for name, value in inputs.items()}
-    written = model.generate(**inputs, **generation)[:, inputs["input_ids"].shape[1] :].tolist()
+def _write(
+    model: Any, processor: Any, drafts: Sequence[Draft], inputs: dict[str, torch.Tensor], generation: dict[str, Any]
+) -> None:
+    inputs, end = {name: value.to(model.device) for name, value in inputs.items()}, model.config.eos_token_id
+    rows = model.generate(**inputs, **generation)[:, inputs["input_ids"].shape[1] :].tolist()
+    passages = [tokens[: tokens.index(end)] if end in tokens else tokens for tokens in rows]
+    if (count := len(rows) // len(drafts)) > 1:
+        stanzas = [draft.stanzas[len(draft.passages)] for draft in drafts for _ in range(count)]
+        scored = list(zip(score_passages(model, processor, list(zip(stanzas, passages))), passages))
+        passages = [max(group)[1] for group in _batches(scored, count)]
+
     encoded, masks, reading = model.encode_experiences(*(inputs[name] for name in EXPERIENCE_INPUTS))
-    end = model.config.eos_token_id
-    for row, (draft, tokens) in enumerate(zip(drafts, written, strict=True)):
-        draft.passages.append(tokens[: tokens.index(end)] if end in tokens else tokens)
+    for row, (draft, passage) in enumerate(zip(drafts, passages, strict=True)):
+        draft.passages.append(passage)
         draft.weights.append(encoded.beta[row].float().cpu())
         if reading is None:
             draft.readings.append(None)

@@ -101,7 +101,7 @@ class MMTGGenerationMixin(GenerationMixin):
         if writing.reuse_penalty:
             first.append(ReusePenalty(writing.reuse_penalty, plan, self.config))
         if writing.reading_bias and writing.reading is not None:
-            reading = Reading(*(_for_rows(_by_step(part), len(plan.line_steps)) for part in writing.reading))
+            reading = Reading(*(_for_rows(part, len(plan.line_steps)) for part in writing.reading.by_step()))
             first.append(ReadingBias(writing.reading_bias, reading, plan, self.config))
         enforcer = PlanEnforcer(plan, writing.classes, self.config, writing.enforce_plan)
         usual = super()._get_logits_processor(
@@ -160,8 +160,3 @@ class MMTGGenerationMixin(GenerationMixin):
 def _for_rows(values: torch.Tensor, rows: int) -> torch.Tensor:
     """Each input's values once for each of its samples or beams."""
     return values.repeat_interleave(rows // len(values), 0)
-
-
-def _by_step(values: torch.Tensor) -> torch.Tensor:
-    """From the bridge's order to each step's picture and text side by side, `(batch, steps, 2 * top_k)`."""
-    return torch.cat(values[:, 1:].chunk(2, dim=1), -1)

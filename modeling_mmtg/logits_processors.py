@@ -68,14 +68,13 @@ class Sparing(LogitsProcessor):
 class ReadingBias(LogitsProcessor):
     """Favours the tokens that a step's experience reads as, until the step's lines have used them.
 
-    `reading` is `(batch, steps, tokens)`. A token gains `bias` times its weight beside the heaviest, less the weight of
-    those already written. So the push ends once the picture is named, and keywords do not pile up.
+    `reading` is that of `Reading.by_step`. A token gains `bias` times its weight, less the weight of those already
+    written. So the push ends once the picture is named, and keywords do not pile up.
     """
 
     def __init__(self, bias: float, reading: Reading, plan: Plan, config: MMTGConfig) -> None:
         self.bias, self.plan, self.config = bias, plan, config
-        self.token_ids = reading.token_ids
-        self.weights = reading.weights / reading.weights.amax(-1, keepdim=True).clamp(min=1e-6)
+        self.token_ids, self.weights = reading
 
     def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
         line = locate(input_ids, self.config).line

@@ -3,16 +3,18 @@
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import torch
 from transformers import GenerationConfig, Pipeline
 
-from .drafts import Draft, score_drafts, write_drafts
+from .drafts import Draft, score_passages, write_drafts
 
 TASK = "poem-writing"
 CUSTOM_PIPELINES = {TASK: {"impl": "pipeline_mmtg.MMTGPipeline", "pt": ["AutoModel"]}}
 MOST_SAMPLES = 1000
+MOST_CANDIDATES = 64
 _CANDIDATES_FOR_EACH_REVISION = 8
 _WORDS_SHOWN = 5
 _GENERATION_OPTIONS = {
@@ -43,8 +45,10 @@ class MMTGPipeline(Pipeline):
 
     Keywords of a call:
         samples: Poems for each input.
+        candidates: Each stanza is the best of this many. The default is the model's, and 1 for a `streamer`.
         seed: The same seed and inputs give the same poems.
         traditional: Write traditional characters.
+        encoder: Embeds the pictures and texts in the place of the processor's own, such as one with a cache.
         Any option of `generate`, such as `temperature`.
 
     A poem has `topic`, `lines` and `couplets`. A couplet has its `lines`, its `step`, that step's `image` and `text`,
@@ -76,10 +80,11 @@ class MMTGPipeline(Pipeline):
         if "num_return_sequences" in options:
             options["samples"] = options.pop("num_return_sequences")
         spelling = {name: options.pop(name) for name in {"traditional"} & options.keys()}
-        writing = {name: options.pop(name) for name in {"samples", "seed", *_GENERATION_OPTIONS} & options.keys()}
+        names = {"samples", "candidates", "seed", *_GENERATION_OPTIONS}
+        writing = {name: options.pop(name) for name in names & options.keys()}
         return options, writing, spelling
 
-    def preprocess(self, inputs: Sequence[Any], **shared: Any) -> list[Request]:
+    def preprocess(self, inputs: Sequence[Any], encoder: Any = None, **shared: Any) -> list[Request]:
         """Every input is planned before any is embedded, so that a mistake in the last is refused at once."""
         planned = []
         for number, given in enumerate(inputs, 1):
@@ -87,10 +92,8 @@ class MMTGPipeline(Pipeline):
                 planned.append(self._plan(**shared | _as_keywords(given)))
             except ValueError as error:
                 raise ValueError(f"Input {number}: {error}" if len(inputs) > 1 else str(error)) from None
-        return [
-            Request(experiences, self.processor.embed(experiences, plan), revised)
-            for experiences, plan, revised in planned
-        ]
+        embedded = self.processor.embed([(experiences, plan) for experiences, plan, _ in planned], encoder)
+        return [Request(experiences, stanzas, revised) for (experiences, _, revised), stanzas in zip(planned, embedded)]
 
     def _plan(
         self,
@@ -113,11 +116,16 @@ class MMTGPipeline(Pipeline):
         requests: list[Request],
         batch_size: int = 16,
         samples: int = 1,
+        candidates: int | None = None,
         seed: int | None = None,
         **generation: Any,
     ) -> list[dict[str, Any]]:
         if not 1 <= samples <= MOST_SAMPLES:
             raise ValueError(f"The number of samples is {samples}. Ask for 1 to {MOST_SAMPLES}.")
+        if candidates is None:
+            candidates = self._usual_candidates(generation)
+        if not 1 <= candidates <= MOST_CANDIDATES:
+            raise ValueError(f"The number of candidates is {candidates}. Ask for 1 to {MOST_CANDIDATES}.")
         groups = [
             [Draft(request.stanzas) for _ in range(samples * (_CANDIDATES_FOR_EACH_REVISION if request.revised else 1))]
             for request in requests
@@ -125,26 +133,34 @@ class MMTGPipeline(Pipeline):
         with _RANDOM_STATE, torch.random.fork_rng(enabled=seed is not None):
             if seed is not None:
                 torch.manual_seed(seed)
-            drafts = [draft for group in groups for draft in group]
-            write_drafts(self.model, self.processor, drafts, batch_size, **generation)
+            for is_revision, count in ((False, candidates), (True, 1)):
+                chosen = (group for request, group in zip(requests, groups) if bool(request.revised) == is_revision)
+                write_drafts(self.model, self.processor, list(chain(*chosen)), batch_size, count, **generation)
         return [
             {
                 "experiences": {
                     "topic": request.experiences.topic,
                     "steps": self.processor.describe(request.experiences),
                 },
-                "drafts": self._best(request, group, batch_size)[:samples] if request.revised else group,
+                "drafts": self._best(request, group)[:samples] if request.revised else group,
             }
             for request, group in zip(requests, groups)
         ]
 
-    def _best(self, request: Request, drafts: list[Draft], batch_size: int) -> list[Draft]:
+    def _usual_candidates(self, generation: dict[str, Any]) -> int:
+        """Candidates differ only if they are sampled, and a streamer shows a poem before it could be judged."""
+        config = generation.get("generation_config") or self.model.generation_config
+        is_sampled = generation.get("do_sample", config.do_sample) and (generation.get("num_beams") or 1) == 1
+        return getattr(config, "candidates", 1) if is_sampled and generation.get("streamer") is None else 1
+
+    def _best(self, request: Request, drafts: list[Draft]) -> list[Draft]:
         """By score, with any draft that repeats a better one, or changes nothing, last."""
-        scores = score_drafts(self.model, self.processor, drafts, batch_size)
+        written = [pair for draft in drafts for pair in zip(draft.stanzas, draft.passages)]
+        scores = torch.tensor(score_passages(self.model, self.processor, written)).view(len(drafts), -1).sum(-1)
         seen = {request.revised}
         fresh: list[Draft] = []
         repeats: list[Draft] = []
-        for _, draft in sorted(zip(scores, drafts), key=lambda pair: -pair[0]):
+        for _, draft in sorted(zip(scores.tolist(), drafts), key=lambda pair: -pair[0]):
             text = "".join("".join(self._decode(passage) for passage in draft.passages).split())
             (repeats if text in seen else fresh).append(draft)
             seen.add(text)

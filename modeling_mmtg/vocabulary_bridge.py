@@ -47,6 +47,11 @@ class Reading(NamedTuple):
     token_ids: torch.Tensor
     weights: torch.Tensor
 
+    def by_step(self) -> "Reading":
+        """The bridge's reading as `(batch, steps, 2 * top_k)`, picture then text, with 1 for a step's heaviest."""
+        token_ids, weights = (torch.cat(part[:, 1:].chunk(2, dim=1), -1) for part in self)
+        return Reading(token_ids, weights / weights.amax(-1, keepdim=True).clamp(min=1e-6))
+
 
 class VocabularyBridge(nn.Module):
     """

@@ -20,6 +20,7 @@ from .texts import converter, normalize_text, tidy_spaces
 
 FORMAT_VERSION = 1
 FEWEST_USUAL_LINES = 4
+Stanzas = list[list[Line]]
 
 
 class MMTGProcessor(ProcessorMixin):
@@ -96,8 +97,8 @@ class MMTGProcessor(ProcessorMixin):
                     f"There are {len(experiences.images)} experiences, and the model takes {self.max_steps}. "
                     "Give fewer, or use the pipeline, which writes stanzas."
                 )
-        plans = [self.plan(experiences, **shape) for experiences in batch]
-        examples = [self.embed(experiences, plan)[0] for experiences, plan in zip(batch, plans)]
+        planned = [(experiences, self.plan(experiences, **shape)) for experiences in batch]
+        examples = [stanzas[0] for stanzas in self.embed(planned)]
         return BatchFeature(self.pad(examples), tensor_type=return_tensors)
 
     def pair(
@@ -117,7 +118,7 @@ class MMTGProcessor(ProcessorMixin):
         """The steps whose pictures fit the topic best, in their order."""
         check_pick(experiences, count)
         steps = [step for step, picture in enumerate(experiences.images) if picture is not None]
-        pictures = self._embed(experiences.images, self.clip.embed_pictures)[steps]
+        pictures = self._embed([experiences.images], self.clip.embed_pictures)[0][steps]
         fit = pictures @ self.clip.embed_texts([experiences.topic])[0].numpy()
         return keep_steps(experiences, sorted(steps[index] for index in np.argsort(-fit, kind="stable")[:count]))
 
@@ -126,7 +127,7 @@ class MMTGProcessor(ProcessorMixin):
         pairs = zip(experiences.images, experiences.texts)
         return [{"image": name_of(picture), "text": text or None} for picture, text in pairs]
 
-    def plan(self, experiences: Experiences, **shape: Any) -> list[list[Line]]:
+    def plan(self, experiences: Experiences, **shape: Any) -> Stanzas:
         """Each stanza's lines, with steps counted over the whole poem. Nothing is loaded, so a refusal is quick."""
         if unknown := shape.keys() - inspect.signature(Shape).parameters.keys():
             raise ValueError(f"There is no option {min(unknown)}. Check its spelling.")
@@ -150,21 +151,15 @@ class MMTGProcessor(ProcessorMixin):
             for index, stanza in enumerate(stanzas)
         ]
 
-    def embed(self, experiences: Experiences, stanzas: list[list[Line]]) -> list[Example]:
-        """Run the encoder, and give each stanza of `plan` its own experiences."""
-        if experiences.embeds is not None:
-            topic, pictures, texts = experiences.embeds
-        else:
-            missing = [None] * (stanzas[-1][-1].step + 1)  # a topic alone has empty steps
-            pictures = self._embed(experiences.images or missing, self.clip.embed_pictures)
-            words = self._embed([experiences.topic, *(experiences.texts or missing)], self.clip.embed_texts)
-            topic, texts = words[0], words[1:]
-        prompt, examples = self.prompt_ids(self.tokenize([experiences.topic])[0]), []
-        for lines in stanzas:
-            steps = slice(lines[0].step, lines[-1].step + 1)
-            plan = [line._replace(step=line.step - steps.start) for line in lines]
-            examples.append(Example(prompt, topic, pictures[steps], texts[steps], plan))
-        return examples
+    def embed(self, planned: Sequence[tuple[Experiences, Stanzas]], encoder: Any = None) -> list[list[Example]]:
+        """Run the encoder over all inputs at once, and give each stanza of their plans its own experiences."""
+        encoder, raw = encoder or self.clip, [pair for pair in planned if pair[0].embeds is None]
+        missing = [[None] * (stanzas[-1][-1].step + 1) for _, stanzas in raw]  # a topic alone has empty steps
+        pictures = [one.images or empty for (one, _), empty in zip(raw, missing)]
+        texts = [[one.topic, *(one.texts or empty)] for (one, _), empty in zip(raw, missing)]
+        embedded = zip(self._embed(pictures, encoder.embed_pictures), self._embed(texts, encoder.embed_texts))
+        made = ((words[0], images, words[1:]) for images, words in embedded)
+        return [self._examples(one.topic, stanzas, *one.embeds or next(made)) for one, stanzas in planned]
 
     def pad(self, examples: Sequence[Example]) -> dict[str, torch.Tensor]:
         """The batch, with `token_classes`: each token's rhyme class, its tone, and whether it is one letter."""
@@ -221,11 +216,23 @@ class MMTGProcessor(ProcessorMixin):
         prefix = self.tokenize([self.topic_prompt])[0] if self.topic_prompt else []
         return [*(prefix + known)[: self.max_prompt_length], ids["start_token_id"]]
 
-    def _embed(self, items: Sequence[Any], embed: Any) -> np.ndarray:
+    def _embed(self, rows: Sequence[Sequence[Any]], embed: Any) -> list[np.ndarray]:
+        """Each row's embeddings, with zeros for an empty item."""
+        if not rows:
+            return []
+        items = [item for row in rows for item in row]
         present = [index for index, item in enumerate(items) if item]
         embeddings = np.zeros((len(items), self.clip.embedding_size), np.float32)
-        embeddings[present] = embed([items[index] for index in present]).numpy()
-        return embeddings
+        embeddings[present] = np.asarray(embed([items[index] for index in present]))
+        return np.split(embeddings, np.cumsum([len(row) for row in rows[:-1]], dtype=int))
+
+    def _examples(self, topic: str, stanzas: Stanzas, *embeds: np.ndarray) -> list[Example]:
+        prompt, examples = self.prompt_ids(self.tokenize([topic])[0]), []
+        for lines in stanzas:
+            steps = slice(lines[0].step, lines[-1].step + 1)
+            plan = [line._replace(step=line.step - steps.start) for line in lines]
+            examples.append(Example(prompt, embeds[0], embeds[1][steps], embeds[2][steps], plan))
+        return examples
 
     def _line(self, step: int, line: TemplateLine) -> Line:
         if self.subwords and len(line.pins) == line.length > 0:  # a line that a revision keeps

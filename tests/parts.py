@@ -40,14 +40,14 @@ def bert_tokenizer():
     return BertTokenizer(vocab={token: index for index, token in enumerate(tokens)})
 
 
-def save_encoder(folder, seed=0):
+def save_encoder(folder, seed=0, size=EMBEDDING_SIZE):
     torch.manual_seed(seed)
     tower = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
     tokenizer = bert_tokenizer()
     config = ChineseCLIPConfig(
         text_config=tower | {"vocab_size": len(tokenizer), "initializer_range": 0.5},
         vision_config=tower | {"image_size": 32, "patch_size": 8},
-        projection_dim=EMBEDDING_SIZE,
+        projection_dim=size,
     )
     ChineseCLIPModel(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
@@ -58,22 +58,22 @@ def save_encoder(folder, seed=0):
     return str(folder)
 
 
-def save_gpt2(folder):
+def save_gpt2(folder, **changes):
     torch.manual_seed(0)
     tokenizer = bert_tokenizer()
-    sizes = {"n_embd": 16, "n_layer": 1, "n_head": 2, "bos_token_id": None, "eos_token_id": None}
-    GPT2LMHeadModel(GPT2Config(vocab_size=len(tokenizer), **sizes)).save_pretrained(folder)
+    sizes = {"vocab_size": len(tokenizer), "n_embd": 16, "n_layer": 1, "n_head": 2} | changes
+    GPT2LMHeadModel(GPT2Config(bos_token_id=None, eos_token_id=None, **sizes)).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return str(folder)
 
 
-def random_works(count, num_lines=10, seed=0):
+def random_works(count, num_lines=10, seed=0, lengths=(5, 7)):
     rng = np.random.default_rng(seed)
 
     def words(length):
         return "".join(rng.choice(list(CHARACTERS[:-5]), length))
 
-    return [{"title": words(2), "lines": [words(rng.choice([5, 7])) for _ in range(num_lines)]} for _ in range(count)]
+    return [{"title": words(2), "lines": [words(rng.choice(lengths)) for _ in range(num_lines)]} for _ in range(count)]
 
 
 def save_rows(path, rows):

@@ -104,10 +104,9 @@ class ActorCritic:
 
     def sample(self) -> tuple[list[Example], torch.Tensor, torch.Tensor]:
         """A poem for each of a batch of photos: the examples, the photos and the padded tokens."""
-        pictures, drafts = self.photos[self.rng.integers(len(self.photos), size=self.recipe.batch_size)], []
-        for picture in pictures.numpy():
-            experiences = self.processor.pair(embeds=(0 * picture, picture[None], 0 * picture[None]))
-            drafts.append(Draft(self.processor.embed(experiences, self.processor.plan(experiences, lines=LINES))))
+        pictures = self.photos[self.rng.integers(len(self.photos), size=self.recipe.batch_size)]
+        batch = [self.processor.pair(embeds=(0 * one, one[None], 0 * one[None])) for one in pictures.numpy()]
+        drafts = list(map(Draft, self.processor.embed([(one, self.processor.plan(one, lines=LINES)) for one in batch])))
         write_drafts(self.model, self.processor, drafts, len(drafts), **_ON_POLICY)
         examples = [replace(draft.stanzas[0], passage_ids=draft.passages[0]) for draft in drafts]
         return examples, pictures.to(self.device), self._padded([draft.passages[0] for draft in drafts])

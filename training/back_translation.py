@@ -15,7 +15,7 @@ from mmtg.shakespeare.styler import Styler
 # It opens the modern side of a made pair, so that the styler can tell those from real ones (Caswell et al., 2019).
 TAG = "verse :"
 _BATCH_SIZE = 1024
-_OLD_WORD = re.compile(r"\b(thou|thee|thy|thine|ye|hath|doth|dost|hast|art|wilt|shalt|ere|[a-z]+(eth|'st))\b|'tis", re.I)
+_OLD_WORD = re.compile(r"\b(thou|thee|thy|thine|ye|hath|doth|dost|hast|wilt|shalt|ere|[a-z]+(eth|'st))\b|'tis", re.I)
 _PLAIN_LINE = re.compile(r"[A-Za-z ,;:.!?'-]{15,90}")
 
 

@@ -53,7 +53,11 @@ def encoder_of(folder: Path) -> str:
 
 
 def load_pipeline(
-    model: str | Path | None = None, trust_remote_code: bool = False, device: Any = None, language: str | None = None
+    model: str | Path | None = None,
+    trust_remote_code: bool = False,
+    device: Any = None,
+    language: str | None = None,
+    int8: bool = False,
 ) -> Any:
     """The writing pipeline, `MMTGPipeline`.
 
@@ -62,7 +66,16 @@ def load_pipeline(
         trust_remote_code: Run the code in the model's folder, if it has any, instead of this package's.
         device: Where the model runs. The default is a GPU if there is one.
         language: Which bundled model serves without `model`: `zh`, the default, or `en`.
+        int8: Round the decoder's weights, so that a large one writes faster. It runs on the CPU.
     """
+    if int8:
+        if str(device or "cpu") != "cpu":
+            raise ValueError(f"int8 is for the CPU, and the device is {device}. Leave one of them out.")
+        from mmtg.int8 import to_int8
+
+        pipe = load_pipeline(model, trust_remote_code, "cpu", language)
+        to_int8(pipe.model)
+        return pipe
     folder = find_model(model, language)
 
     from safetensors import SafetensorError

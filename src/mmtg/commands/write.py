@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 _PIPELINE_OPTIONS = (
     *("order", "pick", "lines", "template", "form", "tune", "acrostic", "rhyme", "poem", "rewrite"),
-    *("samples", "seed", "traditional"),
+    *("samples", "candidates", "seed", "traditional"),
 )
 
 
@@ -49,6 +49,10 @@ def add_to(commands: Any) -> None:
     options.add_language(output)
     output.add_argument("--style", choices=("shakespeare",), help="also put an English poem into this style")
     output.add_argument("--samples", type=options.positive, metavar="N", help="poems for each input (default: 1)")
+    output.add_argument(
+        "--candidates", type=options.positive, metavar="N", help="keep the best of N (default: the model's own number)"
+    )
+    output.add_argument("--int8", action="store_true", help="round the weights, so that a large model writes faster")
     output.add_argument("--seed", type=options.seed, help="the same seed gives the same poem")
     output.add_argument("--traditional", action="store_true", help="write traditional characters")
     output.add_argument("--json", action="store_true", help="one object a line, with what each couplet came from")
@@ -75,8 +79,12 @@ def run(args: argparse.Namespace) -> None:
         inputs = [check_input(args.topic, args.images, args.texts)]
     folder = folder_of_model()
     options.hide_loading_bars()
-    pipe = load_pipeline(folder, args.trust_remote_code)
+    pipe = load_pipeline(folder, args.trust_remote_code, int8=args.int8)
     chosen = {name: getattr(args, name) for name in _PIPELINE_OPTIONS if getattr(args, name) is not None}
+    if args.input:
+        from mmtg.data.embedding_cache import CachedEncoder
+
+        chosen["encoder"] = CachedEncoder(pipe.processor.clip, exact=True, progress="Embedding")
     poems = [poem for samples in pipe(inputs, **chosen) for poem in samples]
     if args.style:
         styler = load_styler()
