@@ -17,6 +17,7 @@ class MMTGConfig(PreTrainedConfig):
         embedding_size: Width of the CLIP embeddings.
         encoder: Hub id of the CLIP model whose embeddings the model takes.
         token_templates: The texts whose mean embedding is a token's row of the token table.
+        token_glosses: For some tokens, English phrases that their rows are turned towards.
         max_steps: The most experiences in one passage, the paper's L.
         hidden_size: Width of the channels, the fusion and the projector.
         num_heads: Heads of the spanning influence.
@@ -56,6 +57,7 @@ class MMTGConfig(PreTrainedConfig):
     embedding_size: int = 512
     encoder: str = "OFA-Sys/chinese-clip-vit-base-patch16"
     token_templates: list[str] | tuple[str, ...] = ("{}",)
+    token_glosses: dict[str, list[str]] | None = None
     max_steps: int = 5
     hidden_size: int = 512
     num_heads: int = 4

@@ -72,7 +72,7 @@ def _begin(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
         if recipe.vocabulary == "starter":
             starter, its_processor = _open("starter", data)
             known = vocabulary.table_rows(starter, its_processor)
-            settings["token_templates"] = starter.config.token_templates
+            settings |= {name: getattr(starter.config, name) for name in ("token_templates", "token_glosses")}
         size = 0 if known else recipe.vocabulary_size
         tokenizer = vocabulary.character_tokenizer(works, size, _tokens(its_processor) if known else ())
 
@@ -83,8 +83,8 @@ def _begin(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
     processor.subwords = bool(np.median([len(text) for text in processor.token_texts()]) > 1)
     words = vocabulary.whole_words(works, processor, counts) if model.bridge and processor.subwords else set()
     vocabulary.fill_table(model, processor, counts, recipe.table_size, known, words - set(recipe.medium_words) or None)
-    if recipe.glosses:
-        vocabulary.add_glosses(model, processor, recipe.glosses)
+    if not known:
+        vocabulary.add_glosses(model, processor)
     if model.bridge:
         model.bridge.image_mean.copy_(typical_picture(sample_photos(data.image_embeds)))
         # Function words are so common that their prior would outweigh any picture.

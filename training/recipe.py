@@ -29,7 +29,6 @@ class Recipe:
     vocabulary: str = "decoder"
     vocabulary_size: int = 4500
     table_size: int | None = None
-    glosses: dict[str, list[str]] = field(default_factory=dict)
     function_words: str = ""
     medium_pictures: str | None = None
     medium_words: list[str] = field(default_factory=list)

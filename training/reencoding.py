@@ -12,7 +12,7 @@ from mmtg.modeling.vocabulary_bridge import TokenTable
 from mmtg.processing.processing_mmtg import MMTGProcessor
 
 from .imagination import sample_photos, typical_picture
-from .vocabulary import embed_tokens
+from .vocabulary import add_glosses, embed_tokens
 
 
 def reencode(model: MMTGModel, processor: MMTGProcessor, encoder: str, photos: Sequence[Path]) -> None:
@@ -31,4 +31,5 @@ def reencode(model: MMTGModel, processor: MMTGProcessor, encoder: str, photos: S
     table = torch.zeros(len(model.token_table.rows), rows.shape[1]).index_copy(0, ids, rows)
     model.token_table = TokenTable(len(table), table.shape[1], "float32")
     model.token_table.fill(table)
+    add_glosses(model, processor)
     model.bridge.image_mean = typical_picture(sample_photos(np.asarray(pictures)))

@@ -96,8 +96,10 @@ def fill_table(
     model.token_table.fill(table)
 
 
-def add_glosses(model: MMTGModel, processor: MMTGProcessor, glosses: Mapping[str, Sequence[str]]) -> None:
+def add_glosses(model: MMTGModel, processor: MMTGProcessor) -> None:
     """Turn a token's row towards its English glosses. Their own mean is taken off, since it stands for the language."""
+    if not (glosses := model.config.token_glosses):
+        return
     phrases = [phrase for group in glosses.values() for phrase in group]
     embedded = embed_tokens(phrases, processor, [_GLOSS_TEMPLATE])
     groups = (embedded - embedded.mean(0)).split([len(group) for group in glosses.values()])
