@@ -143,7 +143,7 @@ class MMTGProcessor(ProcessorMixin):
             raise ValueError(
                 f"That is {max(map(len, stanzas))} lines at once, and the model writes {self.max_lines}. Ask for fewer."
             )
-        if asked.tune or any(line.tones for line in lines):
+        if asked.tune or (asked.form and any(line.tones for line in lines)):
             return stanzas
         # Outside a fixed form, each stanza chooses its own rhyme.
         return [

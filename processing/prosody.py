@@ -5,7 +5,8 @@ by a character's usual reading. `other_rhymes` and `other_tones` list the charac
 
 `forms` and `tunes` map a name to its patterns. A pattern is lines joined by `/`. A line has one of `_` (free), `-`
 (level) and `|` (oblique) for each character, and then perhaps a letter, which it shares with the lines it rhymes with.
-A form of one line is repeated to any length.
+A form of one line is repeated to any length. `usual_tones` is a pattern that is repeated over a poem of which no form
+is asked, if its lines have the usual length.
 """
 
 from collections.abc import Mapping, Sequence
@@ -46,4 +47,5 @@ class Prosody:
         self.tones = Classes(tables.get("tones", ()), tables.get("other_tones", ()))
         self.forms: dict[str, list[str]] = tables.get("forms", {})
         self.tunes: dict[str, list[str]] = tables.get("tunes", {})
+        self.usual_tones: str = tables.get("usual_tones", "")
         self.has_rhymes = bool(tables.get("rhymes"))

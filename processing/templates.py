@@ -8,6 +8,7 @@ import warnings
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import cycle
 
 from .prosody import LEVEL, OBLIQUE, Prosody
 from .texts import normalize_text, tidy_spaces
@@ -74,6 +75,9 @@ def make_template(shape: Shape, prosody: Prosody, usual_lines: int, usual_length
         raise ValueError(f"{faults[0]} has the wrong tone for {shape.form}. Change it, or leave the form out.")
     for line in lines:
         line.length = line.length or usual_length
+    if shape == Shape(lines=shape.lines):
+        for line, usual in zip(lines, cycle(_read_pattern(prosody.usual_tones))):
+            line.tones = usual.tones if usual.length == line.length else ()
     _set_rhymes(lines, shape.rhyme, prosody)
     return lines
 

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pypinyin import Style, pinyin
 
+from mmtg.processing.prosody import Prosody
 from mmtg.processing.templates import parse_template
 
 
@@ -103,3 +104,11 @@ def test_a_revision_changes_only_its_lines(pipe):
 )
 def test_a_request_that_cannot_be_met_is_refused_with_the_reason(trained, refusal, options, message):
     assert message in refusal("write", "--model", trained, "--topic", "春", *options)
+
+
+def test_a_poem_of_no_form_is_regulated_and_any_request_lifts_that(pipe):
+    tones = Prosody(pipe.processor.prosody).tones
+    for poem in pipe("春", lines=6, samples=4, seed=0):
+        assert [tones.sure(line[-1]) for line in poem["lines"]] == [2, 1] * 3
+    (lines,) = pipe.processor.plan(pipe.processor.pair("春"), form="七言")
+    assert not any(line.tones for line in lines)

@@ -6,8 +6,13 @@ import sys
 
 import pytest
 import torch
-from parts import random_picture, save_rows
+from parts import batch_of, random_example, random_model, random_picture, save_rows
 from PIL import Image
+
+from mmtg import load_pipeline
+from mmtg.int8 import to_int8
+from mmtg.modeling import drafts
+from mmtg.processing.encoders import Encoder
 
 
 @pytest.fixture
@@ -111,3 +116,56 @@ def test_help_and_refusals_do_not_import_torch(args):
     script = f"import sys; sys.modules['torch'] = None; from mmtg.cli import main; sys.exit(main({args}))"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert len(done.stderr.splitlines()) == (done.returncode != 0) == ("--help" not in args)
+
+
+def test_the_best_candidate_is_kept_in_every_stanza(pipe, pool, monkeypatch):
+    scored = []
+
+    def score(model, processor, written):
+        scored.append([processor.decode(passage) for _, passage in written])
+        return [index == 2 for index in range(len(written))]
+
+    monkeypatch.setattr(drafts, "score_passages", score)
+    (poem,) = pipe(images=[pool / f"{index}.png" for index in range(7)], candidates=4, seed=0)
+    assert [len(set(group)) for group in scored] == [4, 4]
+    assert "\n".join(poem["lines"]) == "\n".join(group[2] for group in scored)
+
+
+def test_a_passage_scores_higher_for_naming_a_picture_in_its_own_couplet(pipe, pool, monkeypatch):
+    processor, model = pipe.processor, pipe.model
+    experiences = processor.pair(images=[pool / "0.png", None])
+    ((stanza,),) = processor.embed([(experiences, processor.plan(experiences, template="_/_/_/_"))])
+    reading = model.encode_experiences(image_embeds=torch.tensor(stanza.image_embeds)[None])[2]
+    name, other, end = int(reading.token_ids[0, 1, 0]), processor.tokenize(["a"])[0][0], model.config.line_token_id
+    written = [(stanza, [one for line in range(4) for one in (name if line == at else other, end)]) for at in (1, 2)]
+    scores = torch.tensor(drafts.score_passages(model, processor, written))
+    monkeypatch.setattr(drafts, "FIT_WEIGHT", drafts.FIT_WEIGHT - 1)
+    assert (scores - torch.tensor(drafts.score_passages(model, processor, written))).tolist() == pytest.approx([0.5, 0])
+
+
+def test_too_many_candidates_are_refused(refusal, trained):
+    assert "Ask for 1 to 64" in refusal("write", "--model", trained, "--topic", "春", "--candidates", 65)
+
+
+def test_a_table_embeds_each_picture_once_and_writes_what_the_pictures_alone_would(write, tmp_path, monkeypatch):
+    random_picture(101).save(picture := tmp_path / "new.png")
+    alone, embedded, embed = write("--images", picture, picture), [], Encoder.embed_pictures
+    monkeypatch.setattr(Encoder, "embed_pictures", lambda *args: embedded.extend(args[1]) or embed(*args))
+    table = save_rows(tmp_path / "rows.jsonl", [{"images": [str(picture)] * 2}])
+    assert write("--input", table) == write("--input", table) == alone
+    assert embedded == [str(picture)]
+
+
+@pytest.mark.parametrize("bridge", [False, True], ids=["gpt2", "llama"])
+@torch.no_grad()
+def test_int8_rounds_the_decoder_and_keeps_its_scores(bridge):
+    model, inputs = random_model(bridge), batch_of(random_example(0, 3), random_example(1, 2))
+    exact, rounded = model(**inputs).logits, to_int8(model)(**inputs).logits
+    assert model.get_output_embeddings().rows.dtype == torch.int8
+    assert 0 < (rounded - exact).norm() / exact.norm() < 0.05
+
+
+def test_int8_writes_on_the_cpu_alone(write, trained):
+    assert len(write("--topic", "春", "--int8").split()) == 4
+    with pytest.raises(ValueError, match="int8 is for the CPU"):
+        load_pipeline(trained, device="cuda", int8=True)

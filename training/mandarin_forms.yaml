@@ -1,5 +1,8 @@
 # The forms and tunes that are saved with a Chinese processor. processing/prosody.py explains the patterns.
 
+# Without tones a model drifts into the rambling old style, and rhymes level words with oblique ones.
+usual_tones: "_-_|_-|/_|_-_|-/_|_-_||/_-_|_--"
+
 # A regulated form has two patterns, opening on either tone. Only the even positions and the last one count.
 forms:
   五言: [_____]

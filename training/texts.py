@@ -61,12 +61,12 @@ def windows(work: Work, max_lines: int) -> Iterator[Work]:
 def sentence_windows(work: Work, max_lines: int) -> Iterator[Work]:
     """Pieces that begin and end with a sentence, so that the model learns to close a poem. Every other one is short."""
     ends = [index for index, line in enumerate(work.lines, 1) if _SENTENCE_END.search(line)]
-    start, longer = 0, _FEWEST_LINES + len(work.lines) % (max_lines - _FEWEST_LINES + 1)
-    for aim in cycle((_FEWEST_LINES, longer)):
+    start, fewest = 0, min(_FEWEST_LINES, max_lines)
+    for aim in cycle((fewest, fewest + len(work.lines) % (max_lines - fewest + 1))):
         later = [end for end in ends if end > start]
         if not later:
             return
-        fitting = [end for end in later if _FEWEST_LINES <= end - start <= max_lines]
+        fitting = [end for end in later if fewest <= end - start <= max_lines]
         end = min(fitting, key=lambda end: abs(end - start - aim), default=later[0])
         if fitting:
             yield work._replace(lines=work.lines[start:end])
