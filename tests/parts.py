@@ -98,8 +98,8 @@ def save_pool(folder, count=24):
 
 def tiny_recipe(dataset, out, *settings):
     """The starter's recipe at the size of a test."""
-    recipe = load_recipe(
-        "starter",
+    return load_recipe(
+        "starter-base",
         [
             f"dataset={dataset}",
             f"output_dir={out}",
@@ -112,8 +112,6 @@ def tiny_recipe(dataset, out, *settings):
             *settings,
         ],
     )
-    recipe.card = ""
-    return recipe
 
 
 def random_model(bridge, seed=0, **changes):

@@ -1,5 +1,6 @@
 """What training takes from a corpus: its pieces, and its vocabulary's table."""
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
@@ -7,8 +8,9 @@ from hypothesis import strategies as st
 
 from mmtg import load_pipeline
 from mmtg.data.passages import Work
+from mmtg.training.phases import train
 from mmtg.training.recipe import load_recipe
-from mmtg.training.texts import sentence_windows, training_pieces
+from mmtg.training.texts import most_vivid, sentence_windows, training_pieces
 from mmtg.training.vocabulary import add_glosses, embed_tokens
 
 
@@ -41,3 +43,21 @@ def test_glosses_turn_their_own_rows_alone(trained):
     add_glosses(model, processor)
     assert torch.allclose(table(other), before[0], atol=0.01)
     assert torch.cosine_similarity(table.centred()[glossed], boat - river) > max(before[1], 0.7)
+
+
+def test_the_most_vivid_works_are_kept_in_order(pipe):
+    vividness = np.zeros(len(pipe.processor.tokenizer))
+    vividness[pipe.processor.tokenize(["月"])[0]] = 1
+    works = [Work("", [line, line]) for line in ("春月", "春江花", "月月", "春江花月夜月山")]
+    assert most_vivid(works, pipe.processor, vividness, 0.5) == [works[0], works[2]]
+
+
+def test_the_starter_recipe_glosses_its_base_once(trained, dataset, tmp_path):
+    short = [f"dataset={dataset}", "corpus=[]", "model.hidden_size=8", "pretraining.max_steps=1", "curriculum=null"]
+    pipe = load_pipeline(
+        train(load_recipe("starter", [*short, f"start_from={trained}", f"output_dir={tmp_path / 'a'}"]))
+    )
+    assert pipe.model.config.token_glosses["猫"]
+    assert (pipe.model.bridge.prior[pipe.processor.tokenize(["来月"])[0]] > 0).tolist() == [False, True]
+    with pytest.raises(ValueError, match="glossed already"):
+        train(load_recipe("starter", [*short, f"start_from={tmp_path / 'a'}", f"output_dir={tmp_path / 'b'}"]))

@@ -44,6 +44,13 @@ def assemble(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
     if recipe.encoder:
         data.require_encoder(recipe.encoder)
     model, processor, counts, _ = assembly = (_continue if recipe.start_from else _begin)(recipe, data, works)
+    if recipe.glosses:
+        if model.config.token_glosses:
+            raise ValueError("The token table has been glossed already. Leave `glosses` out.")
+        model.config.token_glosses = recipe.glosses
+        vocabulary.add_glosses(model, processor)
+    if model.bridge:
+        model.bridge.prior[processor.tokenize([recipe.function_words])[0]] = 0
     if model.config.plan_inputs and not processor.subwords:
         processor.prosody = mandarin_prosody(processor.token_texts())
     inherited = model.generation_config.to_diff_dict() if recipe.start_from else {}
@@ -83,14 +90,11 @@ def _begin(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
     processor.subwords = bool(np.median([len(text) for text in processor.token_texts()]) > 1)
     words = vocabulary.whole_words(works, processor, counts) if model.bridge and processor.subwords else set()
     vocabulary.fill_table(model, processor, counts, recipe.table_size, known, words - set(recipe.medium_words) or None)
-    if not known:
-        vocabulary.add_glosses(model, processor)
     if model.bridge:
         model.bridge.image_mean.copy_(typical_picture(sample_photos(data.image_embeds)))
         # Function words are so common that their prior would outweigh any picture.
         ceiling = np.sort(counts)[-min(_EQUALLY_COMMON_WORDS, len(counts))] if words else counts.max()
         model.bridge.prior.copy_(vocabulary.frequency_prior(counts.clip(max=ceiling)))
-        model.bridge.prior[processor.tokenize([recipe.function_words])[0]] = 0
         if recipe.medium_pictures:
             _learn_medium(model, processor, Path(recipe.medium_pictures))
         model.config.clue_tokens = {

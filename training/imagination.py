@@ -47,6 +47,7 @@ class Imagination:
         if model.bridge:
             read = model.bridge.read(model.token_table, centred).token_ids
             seen_in_photos = np.bincount(read.flatten().numpy(), minlength=len(rows))
+        self.vividness = np.log1p(seen_in_photos)
         self.salience = np.maximum(counts, 1) ** -0.25 * (lengths / self.text_length) ** 3 * (1 + seen_in_photos**0.5)
 
     def choose(self, tokens: Sequence[int], rng: np.random.Generator) -> list[int]:

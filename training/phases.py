@@ -25,7 +25,7 @@ from .imagination import Imagination, sample_photos
 from .lora import BASE, add_lora, save_adapter
 from .recipe import Recipe, refuse_unknown
 from .run_folder import claim_folder, last_whole_checkpoint
-from .texts import Works, read_works, split_works, training_pieces
+from .texts import Works, most_vivid, read_works, split_works, training_pieces
 from .trainer import MMTGTrainer
 
 logger = logging.getLogger(__name__)
@@ -45,6 +45,8 @@ def train(recipe: Recipe, corpus: Works | None = None) -> Path:
         raise ValueError("The recipe trains nothing. Give `pretraining`, `curriculum` or both.")
     if not 0 < recipe.imagined_share < 1:
         raise ValueError(f"imagined_share is {recipe.imagined_share}. Give a share between 0 and 1.")
+    if not 0 < recipe.vivid_share <= 1 or (recipe.vivid_share < 1 and not recipe.imagined):
+        raise ValueError(f"vivid_share is {recipe.vivid_share}. Give a share from 0 to 1, and `imagined: true`.")
     refuse_unknown(recipe.lora or {}, [field.name for field in fields(LoraConfig)], "The recipe's `lora`")
     schedule, data, state = Schedule(recipe.levels or PAPER_STAGES), EPassages(recipe.dataset), PartialState()
     seed = next(iter(phases.values())).seed
@@ -57,6 +59,8 @@ def train(recipe: Recipe, corpus: Works | None = None) -> Path:
     max_lines = recipe.window_lines or model.config.max_lines
     works = training_pieces(corpus, max_lines, recipe.whole_sentences, recipe.leave_out)
     imagination = Imagination(model, sample_photos(data.image_embeds), counts) if recipe.imagined else None
+    if imagination and recipe.vivid_share < 1:
+        works = most_vivid(works, processor, imagination.vividness, recipe.vivid_share)
     maker = ExampleMaker(processor, model.config, imagination)
 
     is_hub_decoder = isinstance(recipe.decoder, str) and not recipe.start_from and not Path(recipe.decoder).is_dir()

@@ -29,6 +29,7 @@ class Recipe:
     vocabulary: str = "decoder"
     vocabulary_size: int = 4500
     table_size: int | None = None
+    glosses: dict[str, list[str]] = field(default_factory=dict)
     function_words: str = ""
     medium_pictures: str | None = None
     medium_words: list[str] = field(default_factory=list)
@@ -39,6 +40,7 @@ class Recipe:
     lora: dict[str, Any] | None = None
 
     imagined: bool = False
+    vivid_share: float = 1.0
     imagined_share: float = 0.5
     epoch_size: int | None = None
     levels: dict[int, list[int]] | None = None

@@ -6,9 +6,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import cycle
 
+import numpy as np
+
 from mmtg.data.corpus import Corpus
 from mmtg.data.folder import EPassages
 from mmtg.data.passages import SPLITS, Work, couplet_keys
+from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.processing.texts import normalize_text
 
 from .recipe import Recipe
@@ -80,3 +83,14 @@ def training_pieces(works: Sequence[Work], max_lines: int, whole_sentences: bool
     if not kept:
         raise ValueError("No passage of the corpus is left to train on. Check whole_sentences and leave_out.")
     return kept
+
+
+def most_vivid(works: Sequence[Work], processor: MMTGProcessor, vividness: np.ndarray, share: float) -> list[Work]:
+    """The share of the works whose tokens have the highest mean vividness, in their order."""
+    scores = [
+        vividness[tokens].mean()
+        for start in range(0, len(works), WORKS_AT_ONCE)
+        for tokens in processor.tokenize(["".join(work.lines) for work in works[start : start + WORKS_AT_ONCE]])
+    ]
+    least = np.quantile(scores, 1 - share)
+    return [work for work, score in zip(works, scores) if score >= least]
