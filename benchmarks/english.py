@@ -1,4 +1,4 @@
-"""Whether English poems name their picture: `python benchmarks/english.py PICTURES CORPUS [MODEL] [READING_BIAS]`.
+"""Whether English poems name their picture: `python benchmarks/english.py PICTURES CORPUS [MODEL]`.
 
 Each picture of `english-kinds.json` gets one poem. DistilGPT2's perplexity is a judge that no training has used.
 """
@@ -28,14 +28,11 @@ def perplexity(texts: list[str]) -> float:
     return float(np.exp(np.mean([model(row, labels=row).loss.item() for row in rows])))
 
 
-def main(pictures: str, corpus: str, model: str | None = None, reading_bias: str | None = None) -> None:
+def main(pictures: str, corpus: str, model: str | None = None) -> None:
     kinds = read_kinds(Path(__file__).with_name("english-kinds.json"), Path(pictures))
     shown, pipe = [(kind, path) for kind in kinds for path in kind.photos], load_pipeline(model, language="en")
     embeds = CachedEncoder(pipe.processor.clip).embed_pictures([path for _, path in shown])
-    options = {} if reading_bias is None else {"reading_bias": float(reading_bias)}
-    written = pipe(
-        [{"embeds": (0 * one, one[None], 0 * one[None])} for one in embeds], seed=0, batch_size=48, **options
-    )
+    written = pipe([{"embeds": (0 * one, one[None], 0 * one[None])} for one in embeds], seed=0, batch_size=16)
     poems = ["\n".join(samples[0]["lines"]) for samples in written]
 
     for folder in sorted({path.parent.name for _, path in shown}):

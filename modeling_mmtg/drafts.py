@@ -66,12 +66,12 @@ def score_passages(model: Any, processor: Any, written: Sequence[tuple[Any, list
 
 
 def _fit(reading: Reading, inputs: dict[str, torch.Tensor], config: Any) -> torch.Tensor:
-    """The mean over steps of how much of its reading a step's lines hold. The heaviest token alone is all of it."""
+    """The mean over steps of how fully a step's own lines name it."""
     ids, line = inputs["input_ids"], locate(inputs["input_ids"], config).line
     steps = torch.arange(reading.weights.shape[1], device=ids.device)[:, None]
     own = (at_lines(inputs["line_steps"], line)[:, None] == steps) & (line >= 0)[:, None]  # (batch, steps, tokens)
     written = ((ids[:, None, None] == reading.token_ids[..., None]) & own[:, :, None]).any(-1)
-    return (reading.weights * written).sum(-1).clamp(max=1).sum(-1) / inputs["step_mask"].sum(-1)
+    return reading.named(written).sum(-1) / inputs["step_mask"].sum(-1)
 
 
 def _batches(items: Sequence[Any], size: int) -> Iterator[Sequence[Any]]:

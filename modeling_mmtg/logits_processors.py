@@ -13,7 +13,7 @@ from .configuration_mmtg import MMTGConfig
 from .line_plan import SPELLING, Places, Plan, at_lines, line_endings, locate, next_pins, next_tones, settle_rhymes
 from .vocabulary_bridge import Reading
 
-GROWTH_TOKENS = 8
+_GROWTH_TOKENS = 8
 
 
 class TokenClasses(NamedTuple):
@@ -70,9 +70,9 @@ class Sparing(LogitsProcessor):
 class ReadingBias(LogitsProcessor):
     """Favours the tokens that a step's experience reads as, until the step's lines have used them.
 
-    `reading` is that of `Reading.by_step`. A token gains `bias` times its weight, less the weight of those already
-    written. So the push ends once the picture is named, and keywords do not pile up. It starts
-    from nothing and grows over the step's first tokens, or else the picture's name would open every couplet.
+    `reading` is that of `Reading.by_step`. A token gains `bias` times its weight. The push fades as the picture is
+    named, so that keywords do not pile up. It starts from nothing and grows over the step's first tokens, or else the
+    picture's name would open every couplet.
     """
 
     def __init__(self, bias: float, reading: Reading, plan: Plan, config: MMTGConfig) -> None:
@@ -85,8 +85,8 @@ class ReadingBias(LogitsProcessor):
         token_ids, weights = (at_lines(part, steps[:, -1:])[:, 0] for part in (self.token_ids, self.weights))
         own = (steps == steps[:, -1:]) & (line >= 0)
         written = ((input_ids[:, None] == token_ids[..., None]) & own[:, None]).any(-1)
-        left = (weights - (weights * written).sum(-1, keepdim=True)).clamp(min=0)
-        growth = ((own.sum(-1, keepdim=True) - 1) / GROWTH_TOKENS).clamp(0, 1)
+        left = weights * ~written * (1 - Reading(token_ids, weights).named(written)[:, None])
+        growth = ((own.sum(-1, keepdim=True) - 1) / _GROWTH_TOKENS).clamp(0, 1)
         return scores.scatter_add(1, token_ids, self.bias * (growth * left).to(scores))
 
 

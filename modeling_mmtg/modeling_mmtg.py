@@ -130,6 +130,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         else:
             reading = self.bridge(self.token_table, topic, images, texts, present)
             parts = (self.get_input_embeddings()(reading.token_ids) * reading.weights[..., None]).sum(-2)
+        parts = parts.to(self.experience_encoder.output.weight.dtype)  # FSDP casts weights, but not the tables
         return self.experience_encoder(parts[:, 0], *parts[:, 1:].chunk(2, dim=1), masks), masks, reading
 
     def _complete_embeds(
@@ -166,7 +167,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         tokens = self.get_input_embeddings()(input_ids) if self.projector is None else self.token_table(input_ids)
         embeds = tokens + (experience if self.config.combination == "add" else tokens * experience)
         if self.projector is not None:
-            embeds = self.projector(embeds)
+            embeds = self.projector(embeds.to(experience.dtype))
         if self.plan_embedding is not None:
             embeds = embeds + self.plan_embedding(places, plan, self.get_input_embeddings()) * planned
         return embeds

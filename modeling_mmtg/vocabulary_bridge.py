@@ -48,9 +48,16 @@ class Reading(NamedTuple):
     weights: torch.Tensor
 
     def by_step(self) -> "Reading":
-        """The bridge's reading as `(batch, steps, 2 * top_k)`, picture then text, with 1 for a step's heaviest."""
+        """The bridge's reading as `(batch, steps, 2 * top_k)`, picture then text.
+
+        A step's heaviest token gets the weight 1, and each other one the root of its weight beside that.
+        """
         token_ids, weights = (torch.cat(part[:, 1:].chunk(2, dim=1), -1) for part in self)
-        return Reading(token_ids, weights / weights.amax(-1, keepdim=True).clamp(min=1e-6))
+        return Reading(token_ids, (weights / weights.amax(-1, keepdim=True).clamp(min=1e-6)).sqrt())
+
+    def named(self, written: torch.Tensor) -> torch.Tensor:
+        """How fully, from 0 to 1, the `written` tokens of `by_step` name their step. One word is often the wrong one."""
+        return ((self.weights * written).sum(-1) / 2).clamp(max=1)
 
 
 class VocabularyBridge(nn.Module):

@@ -97,7 +97,7 @@ def save_pool(folder, count=24):
 
 
 def tiny_recipe(dataset, out, *settings):
-    """The starter's recipe at the size of a test."""
+    """The starter's model, with both phases, at the size of a test."""
     return load_recipe(
         "starter-base",
         [
@@ -108,7 +108,10 @@ def tiny_recipe(dataset, out, *settings):
             "model.hidden_size=8",
             "imagined_share=0.25",
             "training={per_device_train_batch_size: 16, bf16: false, disable_tqdm: true}",
-            "pretraining={num_train_epochs: 2, warmup_steps: 0}",
+            "levels={0: [5, 1], 1: [5, 4, 2, 1], 2: [5, 4, 3, 2, 1]}",
+            "generation={reading_bias: 3.0, guidance_scale: 1.3}",
+            "pretraining={num_train_epochs: 2, warmup_steps: 0, per_device_train_batch_size: 16}",
+            "curriculum={num_train_epochs: 3, learning_rate: 2e-4, muon_learning_rate: 4e-4, negative_loss: pairwise}",
             *settings,
         ],
     )

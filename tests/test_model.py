@@ -111,3 +111,14 @@ def test_every_token_finds_its_line(prompt_length, lengths):
     places = locate(torch.tensor([ids]), MMTGConfig())
     assert list(zip(places.line[0].tolist(), places.written[0].tolist()))[prompt_length:] == expected
     assert places.line[0, :prompt_length].tolist() == [-1] * prompt_length
+
+
+@pytest.mark.parametrize("bridge", [False, True])
+def test_weights_in_bfloat16_train_beside_tables_in_float32_as_under_fsdp(bridge):
+    model, inputs = random_model(bridge), batch_of(random_example(0, 3), random_example(1, 2))
+    exact = model(**inputs).loss.item()
+    for parameter in model.parameters():
+        parameter.data = parameter.data.bfloat16()
+    outputs = model(**inputs)
+    (outputs.loss + outputs.kl.mean()).backward()
+    assert outputs.loss.item() == pytest.approx(exact, rel=0.02)

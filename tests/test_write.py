@@ -140,7 +140,9 @@ def test_a_passage_scores_higher_for_naming_a_picture_in_its_own_couplet(pipe, p
     written = [(stanza, [one for line in range(4) for one in (name if line == at else other, end)]) for at in (1, 2)]
     scores = torch.tensor(drafts.score_passages(model, processor, written))
     monkeypatch.setattr(drafts, "FIT_WEIGHT", drafts.FIT_WEIGHT - 1)
-    assert (scores - torch.tensor(drafts.score_passages(model, processor, written))).tolist() == pytest.approx([0.5, 0])
+    assert (scores - torch.tensor(drafts.score_passages(model, processor, written))).tolist() == pytest.approx(
+        [0.25, 0]
+    )
 
 
 def test_too_many_candidates_are_refused(refusal, trained):

@@ -88,6 +88,9 @@ class ActorCritic:
         embeddings = model.get_input_embeddings()(torch.arange(len(counts))).detach()
         self.device, self.dtype = fastest_device()
         self.model, self.reference = model.to(self.device), deepcopy(model).requires_grad_(False)
+        for module in model.modules():  # dropout stays off, but cuDNN differentiates a GRU only in training mode
+            if isinstance(module, nn.GRU):
+                module.train()
         self.fit = FitDiscriminator(model.token_table.centred(), torch.from_numpy(self.imagination.image_mean))
         self.style = StyleDiscriminator(embeddings, self.pad)
         value = nn.Linear(embeddings.shape[1], 1, bias=False)

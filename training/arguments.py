@@ -44,4 +44,6 @@ def make_arguments(kind: Any, values: dict[str, Any], checkpoints: Path) -> Any:
     values = {"dataloader_pin_memory": torch.cuda.is_available(), "use_cpu": not has_accelerator} | values
     if values.get("bf16") == "auto":
         values["bf16"] = fastest_device()[1] == torch.bfloat16
+    # cuDNN's attention plans anew for every batch length, which takes far longer than the step itself.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     return kind(**values | {"output_dir": str(checkpoints)})

@@ -152,7 +152,10 @@ def _open(name: str, data: EPassages, **changes: Any) -> tuple[MMTGModel, MMTGPr
     if processor.encoder == WENLAN:
         raise ValueError(f"{name}: a model imported from the authors' release writes, but cannot be trained further.")
     data.require_encoder(processor.encoder)
-    return MMTGModel.from_pretrained(folder, dtype=torch.float32, ignore_mismatched_sizes=True, **changes), processor
+    config = MMTGConfig.from_pretrained(folder, **changes)
+    return MMTGModel.from_pretrained(
+        folder, config=config, dtype=torch.float32, ignore_mismatched_sizes=True
+    ), processor
 
 
 def _decoder(description: str | dict[str, Any], processor: MMTGProcessor) -> PreTrainedModel:

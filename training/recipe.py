@@ -59,10 +59,6 @@ class StyleRecipe:
     embeddings: str = "sentence-transformers/all-MiniLM-L6-v2"
     model: dict[str, Any] = field(default_factory=dict)
     keep_unknown_words: bool = False
-    reverse: bool = False
-    back_translator: str | None = None
-    paraphrases: int = 0
-    verse: list[str] = field(default_factory=list)
     training: dict[str, Any] = field(default_factory=dict)
     card: str = ""
 

@@ -21,7 +21,6 @@ from mmtg.shakespeare.prose import join_marks, words_of
 from mmtg.shakespeare.styler import FORMAT_VERSION, SETTINGS
 
 from .arguments import make_arguments
-from .back_translation import back_translate, old_lines
 from .card import write_styler_card
 from .recipe import StyleRecipe, refuse_unknown
 from .run_folder import claim_folder, last_whole_checkpoint
@@ -46,15 +45,10 @@ def train_styler(recipe: StyleRecipe) -> Path:
     defaults = {"remove_unused_columns": False, "label_names": ["labels"], "prediction_loss_only": True}
     args = make_arguments(TrainingArguments, defaults | recipe.training, out / "checkpoints" / "style")
     pairs, validation = (read_pairs(Path(recipe.pairs), split) for split in ("train", "validation"))
-    if recipe.reverse:
-        pairs, validation = ([Pair(*pair[::-1]) for pair in split] for split in (pairs, validation))
     claim_folder(recipe, len(pairs))
     set_seed(args.seed)
     model, collate = _hub_model(recipe) if recipe.base_model else _lstm(recipe, pairs)
     short = [pair for pair in pairs if max(len(side.split()) for side in pair) <= _LONGEST_TRAINED]
-    if recipe.back_translator:
-        originals = [pair.original for pair in short] * recipe.paraphrases + old_lines(recipe.verse)
-        short += back_translate(recipe.back_translator, originals)
     trainer = StyleTrainer(model, args, collate, train_dataset=short, eval_dataset=sorted(validation, key=_length))
     trainer.train(resume_from_checkpoint=last_whole_checkpoint(Path(args.output_dir)))
     logger.info("Validation: %s", trainer.evaluate())

@@ -4,4 +4,5 @@ output_dir: runs/english-actor-critic
 start_from: runs/english
 dataset: data/en-passages
 corpus: [data/en-poems.jsonl.gz]
-steps: 30
+steps: 40
+batch_size: 24

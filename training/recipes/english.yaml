@@ -9,7 +9,7 @@ leave_out: "[^A-Za-z ,;:.!?'’—-]|[A-Z]{2}|(^| )['’](?![Tt]|mid|neath)|[a-r
   (?i:\\b(nigg|negro|dark(e?y|ie)|coon|squaw|injun|jew(s|ess)?\\b))"
 
 decoder: HuggingFaceTB/SmolLM2-135M-Instruct
-lora: {r: 6, lora_alpha: 16}
+lora: {r: 6, lora_alpha: 6}
 table_size: 3600
 medium_pictures: data/paintings
 medium_words: [paint, painted, painting, painter, picture, pictures, pictured, portrait, canvas, art, artist, sketch,
@@ -32,19 +32,21 @@ generation:
   do_sample: true
   top_k: 20
   temperature: 0.8
-  repetition_penalty: 1.2
-  reading_bias: 4.0
+  repetition_penalty: 1.15
+  reading_bias: 6.0
+  candidates: 4
 
 imagined: true
 training:
-  per_device_train_batch_size: 96
+  per_device_train_batch_size: 160
+  adam_beta2: 0.95
   bf16: auto
   logging_steps: 20
   save_steps: 200
   save_total_limit: 1
 pretraining:
-  num_train_epochs: 4
-  learning_rate: 2e-3
+  num_train_epochs: 2
+  learning_rate: 1.2e-3
   warmup_steps: 30
 
 card: |

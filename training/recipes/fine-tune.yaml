@@ -6,7 +6,6 @@ processor:
   line_length: 0  # lyrics have lines of any length
 generation:
   reuse_penalty: 1.0  # and repeat more words than verse does
-  guidance_scale: 1.0
 
 imagined: true
 epoch_size: 512

@@ -10,8 +10,8 @@ vocabulary_size: 4500
 decoder:
   model_type: llama
   hidden_size: 256
-  intermediate_size: 672
-  num_hidden_layers: 4
+  intermediate_size: 648
+  num_hidden_layers: 5
   num_attention_heads: 4
   max_position_embeddings: 1024
   tie_word_embeddings: true
@@ -29,12 +29,8 @@ generation:
   top_k: 10
   temperature: 0.9
   reuse_penalty: 2.5
-  reading_bias: 3.0
-  guidance_scale: 1.3
 
 imagined: true
-imagined_share: 0.75
-levels: {0: [5, 1], 1: [5, 4, 2, 1], 2: [5, 4, 3, 2, 1]}
 training:
   per_device_train_batch_size: 64
   per_device_eval_batch_size: 64
@@ -44,14 +40,10 @@ training:
   save_steps: 200
   save_total_limit: 2
 pretraining:
-  num_train_epochs: 1
+  num_train_epochs: 7
+  per_device_train_batch_size: 512
   learning_rate: 4e-3
   muon_learning_rate: 0.01
-  weight_decay: 0.03
+  weight_decay: 0.05
   warmup_steps: 30
   lr_scheduler_type: linear
-curriculum:
-  num_train_epochs: 3
-  learning_rate: 2e-4
-  muon_learning_rate: 4e-4
-  negative_loss: pairwise

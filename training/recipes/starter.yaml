@@ -3,16 +3,21 @@ base: starter-base.yaml
 output_dir: runs/starter
 start_from: runs/starter-base
 vivid_share: 0.6
+imagined_share: 0.75
+levels: {0: [5, 1], 1: [5, 4, 2, 1], 2: [5, 4, 3, 2, 1]}
 generation:
-  reading_bias: 5.0
-  guidance_scale: 1.0
+  reuse_penalty: 2.0
+  reading_bias: 6.0
   candidates: 6
 training:
   seed: 1
 pretraining:
+  num_train_epochs: 3
   learning_rate: 2e-3
   muon_learning_rate: 4e-3
 curriculum:
+  num_train_epochs: 3
+  negative_loss: pairwise
   learning_rate: 5e-5
   muon_learning_rate: 1e-4
 

@@ -2,3 +2,4 @@
 base: style-attention.yaml
 output_dir: runs/style-pointer
 model: {hidden_size: 256, pointer: true}
+training: {num_train_epochs: 15}
