@@ -70,7 +70,7 @@ def main(kinds_file: str, photos: str, *corpus: str) -> None:
 
     for name, enforce in (("unconstrained", None), ("enforced", True), ("enforcement off", False)):
         inputs = [free[number] | ({} if enforce is None else shapes[number]) for number in order]
-        written = pipe(inputs, seed=0, batch_size=50, enforce_plan=enforce is not False)
+        written = pipe(inputs, seed=0, batch_size=50, candidates=1, enforce_plan=enforce is not False)
         poems = {number: samples[0] for number, samples in zip(order, written)}
         named = []
         for number, poem in poems.items():

@@ -3,6 +3,15 @@
 # Without tones a model drifts into the rambling old style, and rhymes level words with oblique ones.
 usual_tones: "_-_|_-|/_|_-_|-/_|_-_||/_-_|_--"
 
+# Level in Mandarin, but oblique to the old poets: in Tang and Song poems of four and eight lines, these end the odd lines
+# far more often than the rhyming ones. They count as having both tones, so the model keeps them out of fixed places.
+once_oblique: "㶁七乏习些什仆伏伐佛侄侠俗值八决出击凿刮削剖剥割劫勘勺匝匣十协卓博即厥及叔叠吃吉吸咄哭哲啄喔囗国垤堞夕失夹夺嫉\
+  学孺宅实察局屈屋屐岌峡崒崛崦嶷帛席帻幅弛彴德忽急息悉惚惜戚戢扑托执折押拆拍拔拙拥拨择挠捉捷掇掘接掬揆插揖援摘播\
+  撷操擢攫敌斛斫斲族昔昨暇暍暝札杀杂杓杰极析核格棘植楫榼橐橘檄歇殖毒汁污汲汹泊泽洁活浃浊涤涸淅淑渤湿滑滴漆漕激濯\
+  灼烛熟爵牍牒犊狄狎独狭玦玩琢璞疗疾瘠白盍直睫瞎瞑碣磔礴祇祓祢福秃秫积穴究突窟窣竭竹竺笈笛答箔箠籴絷縠约级绂织结\
+  绝缬缺罚翕翟翮职聒胁脔脯脱膝舌节茁茗茹荚荻莳莹菊菽蕨薛虱蚀蛤蛰蝶袭觌诀诘诳谪责贴贼赎足跋跌跖躅辖辙达逐逼郭酌钵\
+  铎铗锡锸镝镞镵阀阁阆阖隔隰集雹革鞠颊颗额驳骑魃鳖鴂鸭鸽黑黠鼻𪨗𫛳"
+
 # A regulated form has two patterns, opening on either tone. Only the even positions and the last one count.
 forms:
   五言: [_____]

@@ -53,6 +53,7 @@ def mandarin_prosody(vocabulary: Iterable[str]) -> dict[str, Any]:
             for other in {classify(reading) for reading in in_phrases[character] if _tone(reading)} - {first}:
                 others[other] += character
         tables |= {name: usual[1:], f"other_{name}": others[1:]}
+    tables["other_tones"][OBLIQUE - 1] += tables.pop("once_oblique")
     return tables
 
 

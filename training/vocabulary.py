@@ -134,13 +134,17 @@ def frequency_prior(counts: np.ndarray) -> torch.Tensor:
 
 
 def unwritable_tokens(model: MMTGModel, processor: MMTGProcessor, counts: np.ndarray) -> list[int]:
-    """Special tokens, other line breaks, spare rows of the embedding, and characters that no corpus has shown."""
+    """Special tokens, other line breaks, spare rows of the embedding, and characters that no corpus has shown.
+
+    A model of characters also avoids those beyond Unicode's first plane, which few fonts have.
+    """
     tokenizer = processor.tokenizer
     texts = tokenizer.batch_decode([[index] for index in range(len(tokenizer))])
     unwritable = {*tokenizer.all_special_ids, *tokenizer.added_tokens_decoder, *range(len(texts), len(counts))}
     unwritable |= {index for index, text in enumerate(texts) if len(f"a{text}a".splitlines()) > 1}
     if has_character_tokenizer(processor):
         unwritable |= set(np.flatnonzero((counts == 0) & (model.token_table.scales == 0).numpy()).tolist())
+        unwritable |= {index for index, text in enumerate(texts) if text > "\uffff"}
     return sorted(unwritable - {model.config.line_token_id, model.config.eos_token_id})
 
 

@@ -52,6 +52,6 @@ pretraining:
 card: |
   ## Data and limits
 
-  It writes English, as LoRA on SmolLM2-135M-Instruct, after only 150 steps on public-domain poems from
-  tnhaider/english-gutenberg-poetry and Standard Ebooks. Its poems are often ungrammatical, and fewer than half name their
-  picture.
+  It writes English, as LoRA on SmolLM2-135M-Instruct, trained on public-domain poems from
+  tnhaider/english-gutenberg-poetry and Standard Ebooks. Its verse is plain, neither rhymed nor metrical, and it often says
+  its picture's word twice. `docs/english.md` in the package's repository has the figures. No people have rated it.

@@ -24,15 +24,17 @@ curriculum:
 card: |
   ## Data
 
-  The model writes classical Chinese verse. It was trained from scratch, by the recipe `starter`, on 197,927 Tang and
-  Song poems and 19,285 Song lyrics from [chinese-poetry](https://github.com/chinese-poetry/chinese-poetry), all in the
+  The model writes classical Chinese verse. It was trained from scratch, by the recipes `starter-base` and `starter`, on
+  197,927 Tang and Song poems and 19,285 Song lyrics from
+  [chinese-poetry](https://github.com/chinese-poetry/chinese-poetry), all in the
   public domain. Its only pictures were 407 openly licensed photos from TensorFlow's flower photos, CID22, GB82, and the
   Fedora and Budgie backgrounds, which the dataset `e-passages` credits one by one.
 
   ## Limits
 
-  The decoder has 4.3 million parameters. A couplet names what its picture shows, but the poem has little thread from
-  couplet to couplet. Modern things get the nearest classical word, and it knows 4,500 characters. No people have rated it.
+  The decoder has 5 million parameters. A couplet names what its picture shows, but the poem has little thread from
+  couplet to couplet. Modern things get the nearest classical word, by model-written glosses. It knows 4,500 characters,
+  and no people have rated it.
 
   ## Results
 
@@ -152,5 +154,6 @@ glosses:
   泉: [a fountain, a spring]
 
 # These are so common that the frequency prior would make any unclear picture read as them, so they get none.
+# The last seven are halves of words, such as 蝴蝶, which a reading would have the model write alone.
 function_words: "不有来生一此是子中前去到相两然皆便乃上下时知无何为之自我在更已未得如与可亦又只也其所以而于者但若将应欲能还却犹莫岂非\
-  谁君吾尔余予今曾须正多大小三四五十千万百事物作成出入见看过从同"
+  谁君吾尔余予今曾须正多大小三四五十千万百事物作成出入见看过从同蝴鹉蜓蟀蟆蜍鸯"
