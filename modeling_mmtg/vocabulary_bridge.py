@@ -56,7 +56,7 @@ class Reading(NamedTuple):
         return Reading(token_ids, (weights / weights.amax(-1, keepdim=True).clamp(min=1e-6)).sqrt())
 
     def named(self, written: torch.Tensor) -> torch.Tensor:
-        """How fully, from 0 to 1, the `written` tokens of `by_step` name their step. One word is often the wrong one."""
+        """How fully, from 0 to 1, the `written` tokens of `by_step` name their step. That takes about two."""
         return ((self.weights * written).sum(-1) / 2).clamp(max=1)
 
 

@@ -1,6 +1,7 @@
 """The bundled English model and styler. The tests run where their base models have been downloaded."""
 
 import json
+import re
 
 import pytest
 from huggingface_hub import try_to_load_from_cache
@@ -30,6 +31,7 @@ def test_a_painting_gives_a_modern_and_a_styled_poem_with_clues(run):
     assert len(poem["lines"]) == len(poem["styled"]) == 4
     assert poem["couplets"][0]["clues"].keys() == {"object", "scene", "sentiment"}
     assert (poem["couplets"][0]["clues"]["object"], poem["couplets"][0]["clues"]["scene"]) == ("waves", "sea")
+    assert re.search(r"\b(wave|sea)", " ".join(poem["lines"]).lower())
 
 
 @needs_bases

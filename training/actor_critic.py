@@ -110,7 +110,7 @@ class ActorCritic:
         pictures = self.photos[self.rng.integers(len(self.photos), size=self.recipe.batch_size)]
         batch = [self.processor.pair(embeds=(0 * one, one[None], 0 * one[None])) for one in pictures.numpy()]
         drafts = list(map(Draft, self.processor.embed([(one, self.processor.plan(one, lines=LINES)) for one in batch])))
-        write_drafts(self.model, self.processor, drafts, len(drafts), **_ON_POLICY)
+        write_drafts(self.model, self.processor, drafts, len(drafts), 1, **_ON_POLICY)
         examples = [replace(draft.stanzas[0], passage_ids=draft.passages[0]) for draft in drafts]
         return examples, pictures.to(self.device), self._padded([draft.passages[0] for draft in drafts])
 
