@@ -58,7 +58,9 @@ def test_under_a_rotated_encoder_the_same_poems_are_written(tmp_path, trained, e
     assert after.processor.encoder == after.model.config.encoder == str(rotated)
     assert_close(after.model.token_table.centred(), before.model.token_table.centred() @ rotation.T, atol=0.02, rtol=0)
     inputs = {"topic": "故乡", "images": [pool / "0.png", pool / "1.png"], "text": ["月光", ""], "seed": 0}
-    assert after(**inputs)[0]["lines"] == before(**inputs)[0]["lines"]
+    # The trained table is rounded to int8, which can tip a sample, so the poem is compared with an unrounded one's.
+    run("export", tmp_path / "unmoved", "--model", trained, "--encoder", encoder, "--pool", pool)
+    assert after(**inputs)[0]["lines"] == load_pipeline(tmp_path / "unmoved")(**inputs)[0]["lines"]
 
 
 def test_an_encoder_without_photos_is_refused(refusal, tmp_path):
