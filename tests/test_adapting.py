@@ -45,7 +45,10 @@ def test_an_adapter_saves_loads_merges_and_exports(start, tmp_path, dataset, tra
     assert ("猫" in pipe.processor.token_texts()) == (start == "trained")
 
 
-def test_under_a_rotated_encoder_the_same_poems_are_written(tmp_path, trained, encoder, pool, run):
+def test_under_a_rotated_encoder_the_same_poems_are_written(tmp_path, trained, encoder, pool, run, monkeypatch):
+    # Rounding to bfloat16 depends on the axes too, so everything is embedded afresh in float32.
+    monkeypatch.setenv("MMTG_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("mmtg.data.embedding_cache.fastest_device", lambda: ("cpu", torch.float32))
     rotated = shutil.copytree(encoder, tmp_path / "rotated")
     clip = ChineseCLIPModel.from_pretrained(encoder)
     rotation = torch.linalg.qr(torch.randn(16, 16, generator=torch.Generator().manual_seed(0))).Q
