@@ -65,6 +65,7 @@ def _as_prose(styled: str, piece: str, apostrophe: str) -> str:
     names = {word.lower(): word for word in re.findall(r"(?<=[ '’-])[A-Za-z]+", piece) if not word.islower()}
     names |= {"i": "I", "o": "O"}
     styled = re.sub(r"(?<![\w'])[a-z]+\b", lambda word: names.get(word[0], word[0]), styled)
+    styled = re.sub(r"(?<![\w'])(?=[Tt](?:is|was|were)\b)", "'", styled)  # the corpus drops this apostrophe
     styled = re.sub(r" '(t|s|st|d)\b", r"'\1", styled).replace("'", apostrophe)
     if _shouts(piece):
         return styled.upper()

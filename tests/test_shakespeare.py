@@ -95,3 +95,7 @@ def test_a_pointer_model_trains_exports_and_styles(run, tmp_path):
     settings_file = tmp_path / "out" / "styler.json"
     settings_file.write_text(json.dumps(json.loads(settings_file.read_text()) | {"known_words": "are a king"}))
     assert load_styler(tmp_path / "out")("You are a king.") == "You are a king."  # the unknown `you` would be lost
+
+
+def test_tis_gets_back_the_apostrophe_that_the_corpus_drops():
+    assert restyle("It is late.", lambda _: ["Tis late ."]) == "'Tis late."
