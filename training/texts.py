@@ -1,6 +1,7 @@
 """The passages that a recipe trains on without real experiences."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -66,11 +67,10 @@ def sentence_windows(work: Work, max_lines: int) -> Iterator[Work]:
     ends = [index for index, line in enumerate(work.lines, 1) if _SENTENCE_END.search(line)]
     start, fewest = 0, min(_FEWEST_LINES, max_lines)
     for aim in cycle((fewest, fewest + len(work.lines) % (max_lines - fewest + 1))):
-        later = [end for end in ends if end > start]
-        if not later:
+        if not ends or start == ends[-1]:
             return
-        fitting = [end for end in later if fewest <= end - start <= max_lines]
-        end = min(fitting, key=lambda end: abs(end - start - aim), default=later[0])
+        fitting = ends[bisect_left(ends, start + fewest) : bisect_right(ends, start + max_lines)]
+        end = min(fitting, key=lambda end: abs(end - start - aim), default=ends[bisect_right(ends, start)])
         if fitting:
             yield work._replace(lines=work.lines[start:end])
         start = end

@@ -7,7 +7,7 @@ from torch import nn
 from transformers.activations import NewGELUActivation
 from transformers.pytorch_utils import Conv1D
 
-_KERNEL_WIDTH = 16  # torch's kernel reads this many inputs at a time, and checks for no remainder
+_KERNEL_WIDTH = 16  # torch's kernel reads this many inputs at a time, so other layers stay as they are
 
 
 class Int8Linear(nn.Module):
