@@ -19,7 +19,7 @@ from mmtg.evaluation.kinds import draw_rows, read_kinds
 from mmtg.evaluation.poem_metrics import CorpusIndex, naming, pooled
 from mmtg.processing.prosody import Prosody
 from mmtg.processing.templates import Shape, make_template
-from mmtg.training.pinyin import rhyme_class
+from mmtg.training.assembling.pinyin import rhyme_class
 
 POEMS = 500
 RHYMES = "江花歌月来飞高秋山春风西诗书"

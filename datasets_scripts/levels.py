@@ -13,6 +13,7 @@ LEVELS = {
     4: (1, 3, 1, RANDOM, 1),
     5: (1,) * 5,
 }
+LOWEST_POSITIVE_LEVEL = 4
 NUM_CANDIDATES = 3
 
 

@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from mmtg import load_pipeline
 from mmtg.cli import main
-from mmtg.training.phases import train
+from mmtg.training.poet.phases import train
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -16,7 +16,8 @@ from transformers import (
 
 from mmtg import MMTGConfig, MMTGModel
 from mmtg.processing.layout import Example, Line, collate
-from mmtg.training.recipe import load_recipe
+from mmtg.training.recipe import Recipe
+from mmtg.training.recipe_file import load_recipe
 
 ROOT = Path(__file__).parents[1]
 PHOTOS = ROOT / "examples" / "photos"
@@ -99,6 +100,7 @@ def save_pool(folder, count=24):
 def tiny_recipe(dataset, out, *settings):
     """The starter's model, with both phases, at the size of a test."""
     return load_recipe(
+        Recipe,
         "starter-base",
         [
             f"dataset={dataset}",

@@ -11,7 +11,7 @@ from transformers import ChineseCLIPModel
 
 from mmtg import load_pipeline
 from mmtg.training import MMTGTrainer
-from mmtg.training.phases import train
+from mmtg.training.poet.phases import train
 
 
 @pytest.mark.parametrize("start", ["gpt2", "trained"])

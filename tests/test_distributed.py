@@ -2,7 +2,6 @@ import json
 import os
 import subprocess
 import sys
-from dataclasses import asdict
 
 import pytest
 import yaml
@@ -11,7 +10,8 @@ from parts import ROOT, tiny_recipe
 from safetensors.torch import load_file
 from torch.testing import assert_close
 
-from mmtg.training.phases import train
+from mmtg.training.poet.phases import train
+from mmtg.training.recipe_file import flatten
 
 # Plain SGD, since Adam and Muon would blow rounding errors up to whole steps. The sizes are multiples of the batch.
 SETTINGS = [
@@ -24,7 +24,7 @@ SETTINGS = [
 def test_two_gloo_ranks_give_the_weights_of_one_process(dataset, tmp_path):
     one = train(tiny_recipe(dataset, tmp_path / "one", *SETTINGS))
     recipe = tiny_recipe(dataset, tmp_path / "two", *SETTINGS, "training.per_device_train_batch_size=8")
-    (tmp_path / "two.yaml").write_text(yaml.safe_dump(asdict(recipe)))
+    (tmp_path / "two.yaml").write_text(yaml.safe_dump(flatten(recipe)))
     launch = ["-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1", "--nproc-per-node", "2"]
     done = subprocess.run(
         [sys.executable, *launch, ROOT / "training" / "run.py", tmp_path / "two.yaml"],

@@ -15,7 +15,7 @@ from torch.testing import assert_close
 
 from mmtg import MMTGModel, load_pipeline
 from mmtg.cli import main
-from mmtg.training.losses import bce_loss
+from mmtg.training.poet.losses import bce_loss
 
 ORACLE = ROOT / "tests" / "data" / "authors-oracle"
 SETTINGS = json.loads((ORACLE / "oracle.json").read_text())

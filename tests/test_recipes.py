@@ -1,13 +1,17 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from parts import save_gpt2, tiny_recipe
 from safetensors.torch import load_file
 from torch.testing import assert_close
 
 from mmtg import load_pipeline
 from mmtg.training import MMTGTrainer
-from mmtg.training.phases import train
+from mmtg.training.poet.phases import train
+from mmtg.training.recipe import Recipe
+from mmtg.training.recipe_file import flatten, load_recipe
 
 
 def test_the_paper_recipe_runs_on_chinese_clip_and_gpt2(run, tmp_path, dataset, encoder, pool):
@@ -55,9 +59,41 @@ def test_a_folder_with_another_run_or_other_files_is_refused(dataset, trained, p
         (["epochs=3"], "no field epochs"),
         (["curriculum.lerning_rate=1"], "no field lerning_rate"),
         (["dataset=none"], "no such dataset"),
+        (["window_lines=ten"], "`window_lines` is ten. Give a whole number"),
+        (["imagined=3"], "Give true or false"),
+        (["training=fast"], "`key: value` pairs"),
+        (["stage=prose"], "Choose one of: poem, style"),
         (["default", "fast"], "KEY=VALUE"),
     ],
 )
 def test_a_bad_recipe_is_refused(refusal, tmp_path, monkeypatch, args, message):
     monkeypatch.chdir(tmp_path)
     assert message in refusal("train", *args)
+
+
+@given(st.text() | st.sampled_from(["My #1 songs", "2024", "no", "a: b", "[x]", "{}", "'", "010", "1e3"]))
+def test_a_setting_for_text_is_kept_as_typed(text):
+    keys = "card", "output_dir", "function_words", "processor.topic_prompt"
+    recipe = load_recipe(Recipe, "paper", [f"{key}={text}" for key in keys])
+    assert {recipe.card, recipe.output_dir, recipe.words.function_words, recipe.parts.processor["topic_prompt"]} == {
+        text
+    }
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "value"),
+    [
+        ("corpus", "2024", ["2024"]),
+        ("corpus", "[010, {path: a, split_lines: true}]", ["010", {"path": "a", "split_lines": True}]),
+        ("medium_words", "[on, no]", ["on", "no"]),
+        ("leave_out", "null", None),
+        ("levels", "{0: [5, 1]}", {0: [5, 1]}),
+        ("vivid_share", "1", 1),
+        ("training", "{eval_strategy: no, learning_rate: 1e-4}", {"eval_strategy": "no", "learning_rate": 1e-4}),
+    ],
+)
+def test_a_file_and_a_setting_are_read_by_the_fields_type(tmp_path, key, text, value):
+    (tmp_path / "full.yaml").write_text(f"{key}: {text}")
+    (tmp_path / "bare.yaml").write_text("card: bare")
+    assert flatten(load_recipe(Recipe, tmp_path / "full.yaml"))[key] == value
+    assert flatten(load_recipe(Recipe, tmp_path / "bare.yaml", [f"{key}={text}"]))[key] == value

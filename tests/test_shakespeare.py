@@ -12,7 +12,7 @@ from mmtg import load_styler
 from mmtg.shakespeare.configuration_styler import SPECIAL_WORDS, UNKNOWN, LSTMStylerConfig
 from mmtg.shakespeare.modeling_styler import LSTMStyler
 from mmtg.shakespeare.prose import LONGEST_PIECE, join_marks, restyle, split_marks
-from mmtg.training.word_embeddings import retrofit
+from mmtg.training.styler.word_embeddings import retrofit
 
 NOUNS = ["king", "fool", "friend", "lord"]
 

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from mmtg import load_pipeline
 from mmtg.data.passages import Work
-from mmtg.training.phases import train
-from mmtg.training.recipe import load_recipe
-from mmtg.training.texts import most_vivid, sentence_windows, training_pieces
-from mmtg.training.vocabulary import add_glosses, embed_tokens
+from mmtg.training.assembling.vocabulary import add_glosses, embed_tokens
+from mmtg.training.examples.texts import most_vivid, sentence_windows, training_pieces
+from mmtg.training.poet.phases import train
+from mmtg.training.recipe import Recipe
+from mmtg.training.recipe_file import load_recipe
 
 
 @given(st.lists(st.sampled_from([",", "", ".", "?”"]), max_size=40), st.integers(1, 10))
@@ -30,7 +31,7 @@ def test_whole_sentences_never_overlap_or_break_off(marks, max_lines):
 def test_the_english_recipe_leaves_out_markup_and_dialect(line):
     plain = ["'Tis night,", "The sailors' boats", "Ride o'er the bay;", "I wait."]
     works = [Work("", plain), Work("", [line, *plain[1:]])]
-    assert training_pieces(works, 10, True, load_recipe("english").leave_out) == works[:1]
+    assert training_pieces(works, 10, True, load_recipe(Recipe, "english").texts.leave_out) == works[:1]
 
 
 def test_glosses_turn_their_own_rows_alone(trained):
@@ -55,9 +56,9 @@ def test_the_most_vivid_works_are_kept_in_order(pipe):
 def test_the_starter_recipe_glosses_its_base_once(trained, dataset, tmp_path):
     short = [f"dataset={dataset}", "corpus=[]", "model.hidden_size=8", "pretraining.max_steps=1", "curriculum=null"]
     pipe = load_pipeline(
-        train(load_recipe("starter", [*short, f"start_from={trained}", f"output_dir={tmp_path / 'a'}"]))
+        train(load_recipe(Recipe, "starter", [*short, f"start_from={trained}", f"output_dir={tmp_path / 'a'}"]))
     )
     assert pipe.model.config.token_glosses["猫"]
     assert (pipe.model.bridge.prior[pipe.processor.tokenize(["来月"])[0]] > 0).tolist() == [False, True]
     with pytest.raises(ValueError, match="glossed already"):
-        train(load_recipe("starter", [*short, f"start_from={tmp_path / 'a'}", f"output_dir={tmp_path / 'b'}"]))
+        train(load_recipe(Recipe, "starter", [*short, f"start_from={tmp_path / 'a'}", f"output_dir={tmp_path / 'b'}"]))

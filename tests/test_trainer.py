@@ -8,10 +8,10 @@ from torch.testing import assert_close
 from mmtg import load_pipeline
 from mmtg.data.folder import EPassages
 from mmtg.training import MMTGTrainer, MMTGTrainingArguments
-from mmtg.training.curriculum import Schedule
-from mmtg.training.epochs import LevelledDataset
-from mmtg.training.examples import Collator, ExampleMaker, Item
-from mmtg.training.losses import bce_loss, pairwise_loss
+from mmtg.training.examples.curriculum import Schedule
+from mmtg.training.examples.epochs import LevelledDataset
+from mmtg.training.examples.items import Collator, ExampleMaker, Item
+from mmtg.training.poet.losses import bce_loss, pairwise_loss
 
 
 def arguments(folder, **changes):

@@ -1,17 +1,17 @@
 """The fields that `MMTGTrainer` adds to transformers' training arguments."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import torch
 from transformers import TrainingArguments
 
 from mmtg.data.embedding_cache import fastest_device
 
-from .recipe import refuse_unknown
-
 NEGATIVE_LOSSES = ("bce", "pairwise")
+
+A = TypeVar("A", bound=TrainingArguments)
 
 
 @dataclass
@@ -37,9 +37,8 @@ class MMTGTrainingArguments(TrainingArguments):
         super().__post_init__()
 
 
-def make_arguments(kind: Any, values: dict[str, Any], checkpoints: Path) -> Any:
+def make_arguments(kind: type[A], values: dict[str, object], checkpoints: Path) -> A:
     """A recipe's values as `kind`. `bf16: auto` is on where the hardware computes in bfloat16."""
-    refuse_unknown(values, [field.name for field in fields(kind)], "The recipe's training")
     has_accelerator = torch.accelerator.is_available()
     values = {"dataloader_pin_memory": torch.cuda.is_available(), "use_cpu": not has_accelerator} | values
     if values.get("bf16") == "auto":

@@ -15,7 +15,8 @@ from mmtg.processing.encoders import WENLAN
 from mmtg.processing.layout import END_TOKEN, LINE_TOKEN, START_TOKEN
 from mmtg.processing.processing_mmtg import MMTGProcessor
 
-from .recipe import load_recipe
+from .recipe import Recipe
+from .recipe_file import load_recipe
 
 _LAYOUT_TOKENS = {"[#START#]": START_TOKEN, "[#EOS#]": LINE_TOKEN, "[SEP]": END_TOKEN}
 _MODULES = {
@@ -64,7 +65,7 @@ def import_checkpoint(
     unwritable = {*processor.tokenizer.all_special_ids, *(set(range(len(table))) - (vectors.keys() & set(range(size))))}
     unwritable |= {token for text, token in processor.tokenizer.get_vocab().items() if text.startswith("[unused")}
     model.generation_config = GenerationConfig(
-        **load_recipe("paper").generation,
+        **load_recipe(Recipe, "paper").parts.generation,
         suppress_tokens=sorted((unwritable | {model.config.start_token_id}) - {model.config.line_token_id}),
     )
     return model.eval(), processor

@@ -11,8 +11,8 @@ from mmtg.modeling import MMTGModel
 from mmtg.modeling.vocabulary_bridge import TokenTable
 from mmtg.processing.processing_mmtg import MMTGProcessor
 
-from .imagination import sample_photos, typical_picture
-from .vocabulary import add_glosses, embed_tokens
+from .assembling.vocabulary import add_glosses, embed_tokens
+from .examples.imagination import sample_photos, typical_picture
 
 
 def reencode(model: MMTGModel, processor: MMTGProcessor, encoder: str, photos: Sequence[Path]) -> None:

@@ -1,13 +1,13 @@
 """A run's output folder: whose it is, and how far the run has come."""
 
 import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from mmtg.data.folder import EPassages
 
 from .recipe import Recipe
+from .recipe_file import flatten
 
 _FREE_TO_CHANGE = ("output_dir", "generation", "card")  # no checkpoint depends on these
 
@@ -15,7 +15,7 @@ _FREE_TO_CHANGE = ("output_dir", "generation", "card")  # no checkpoint depends 
 def claim_folder(recipe: Any, dataset_content: Any) -> None:
     """Refuse a folder that holds anything but this same run, whose checkpoints would be resumed or files replaced."""
     out = Path(recipe.output_dir)
-    settings = {name: value for name, value in asdict(recipe).items() if name not in _FREE_TO_CHANGE}
+    settings = {name: value for name, value in flatten(recipe).items() if name not in _FREE_TO_CHANGE}
     run = json.dumps(settings | {"dataset_content": dataset_content}, ensure_ascii=False, indent=2)
     record = out / "checkpoints" / "recipe.json"
     if not record.exists() and any(path.is_file() for path in (out, *out.rglob("*"))):

@@ -3,7 +3,6 @@
 import json
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,10 +13,11 @@ from mmtg.data.folder import EPassages
 from mmtg.evaluation.protocol import Protocol
 from mmtg.evaluation.report import record_in_card
 from mmtg.loading import load_pipeline
-from mmtg.training.phases import train
-from mmtg.training.recipe import RECIPES, Recipe, load_recipe
+from mmtg.training.examples.texts import read_works
+from mmtg.training.poet.phases import train
+from mmtg.training.recipe import Recipe, Texts
+from mmtg.training.recipe_file import RECIPES, load_recipe
 from mmtg.training.run_folder import is_trained
-from mmtg.training.texts import read_works
 
 logger = logging.getLogger(__name__)
 
@@ -38,19 +38,20 @@ def run_variants(
 ) -> dict[str, Any]:
     """Several processes may run on one `out`. Each waits for a model that another is training."""
     dataset = protocol.data.name if protocol.data else ""
-    works = cache(lambda: read_works(Recipe(corpus=list(corpus)), EPassages(dataset)))
+    works = cache(lambda: read_works(Texts(corpus=list(corpus)), EPassages(dataset)))
     out.mkdir(parents=True, exist_ok=True)
 
-    def trained(name: str, **changes: Any) -> Path:
-        recipe: Recipe = load_recipe(_FOLDER / f"{name}.yaml", settings)
-        recipe = replace(recipe, output_dir=str(out / name), dataset=dataset, corpus=list(corpus), **changes)
+    def trained(name: str, *changes: str) -> Path:
+        places = f"output_dir={out / name}", f"dataset={dataset}"
+        recipe = load_recipe(Recipe, _FOLDER / f"{name}.yaml", [*settings, *places, *changes])
+        recipe.texts.corpus = list(corpus)
         with FileLock(out / f".{name}.lock"):
             return out / name if is_trained(recipe) else train(recipe, works())
 
-    decoder, results = trained("decoder", curriculum=None), {}
+    decoder, results = trained("decoder", "curriculum=null"), {}
     for name in names:
         logger.info("Variant: %s", name)
-        folder = trained(name, start_from=str(decoder), pretraining=None)
+        folder = trained(name, f"start_from={decoder}", "pretraining=null")
         saved = folder / f"results-{protocol.fingerprint()}.json"
         if not saved.is_file():
             result = protocol.run(load_pipeline(folder))

@@ -14,16 +14,9 @@ def add_to(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtg.training.recipe import ActorCriticRecipe, StyleRecipe, load_recipe
+    from mmtg.training.stages import run_recipe
 
     words = [args.recipe, *args.settings] if args.recipe else []
     name = words.pop(0) if words and "=" not in words[0] else "default"
-    recipe = load_recipe(name, words)
-
-    from mmtg.training.actor_critic import train_actor_critic
-    from mmtg.training.phases import train
-    from mmtg.training.style import train_styler
-
     options.hide_loading_bars()
-    stages: dict[type, Any] = {StyleRecipe: train_styler, ActorCriticRecipe: train_actor_critic}
-    print(stages.get(type(recipe), train)(recipe))
+    print(run_recipe(name, words))

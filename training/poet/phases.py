@@ -4,28 +4,26 @@ Each phase keeps its checkpoints under `checkpoints/` in the output folder, and 
 """
 
 import logging
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from accelerate import PartialState
-from peft import LoraConfig
 from transformers import set_seed
 
 from mmtg.data.folder import EPassages
 from mmtg.data.passages import Work
+from mmtg.training.arguments import MMTGTrainingArguments, make_arguments
+from mmtg.training.assembling.assembly import assemble
+from mmtg.training.card import write_card
+from mmtg.training.examples.curriculum import PAPER_STAGES, Schedule
+from mmtg.training.examples.epochs import LevelledDataset, TextDataset
+from mmtg.training.examples.imagination import Imagination, sample_photos
+from mmtg.training.examples.items import ExampleMaker
+from mmtg.training.examples.texts import Works, most_vivid, read_works, split_works, training_pieces
+from mmtg.training.lora import BASE, add_lora, save_adapter
+from mmtg.training.recipe import Recipe
+from mmtg.training.run_folder import claim_folder, last_whole_checkpoint
 
-from .arguments import MMTGTrainingArguments, make_arguments
-from .assembly import assemble
-from .card import write_card
-from .curriculum import PAPER_STAGES, Schedule
-from .epochs import LevelledDataset, TextDataset
-from .examples import ExampleMaker
-from .imagination import Imagination, sample_photos
-from .lora import BASE, add_lora, save_adapter
-from .recipe import Recipe, refuse_unknown
-from .run_folder import claim_folder, last_whole_checkpoint
-from .texts import Works, most_vivid, read_works, split_works, training_pieces
 from .trainer import MMTGTrainer
 
 logger = logging.getLogger(__name__)
@@ -37,36 +35,39 @@ def train(recipe: Recipe, corpus: Works | None = None) -> Path:
     """Returns the folder that holds the trained model. `corpus` is the recipe's, if it has been read already."""
     out = Path(recipe.output_dir)
     phases = {
-        phase: make_arguments(MMTGTrainingArguments, recipe.training | values, out / "checkpoints" / phase)
+        phase: make_arguments(MMTGTrainingArguments, recipe.phases.training | values, out / "checkpoints" / phase)
         for phase in PHASES
-        if (values := getattr(recipe, phase)) is not None
+        if (values := getattr(recipe.phases, phase)) is not None
     }
     if not phases:
         raise ValueError("The recipe trains nothing. Give `pretraining`, `curriculum` or both.")
-    if not 0 < recipe.imagined_share < 1:
-        raise ValueError(f"imagined_share is {recipe.imagined_share}. Give a share between 0 and 1.")
-    if not 0 < recipe.vivid_share <= 1 or (recipe.vivid_share < 1 and not recipe.imagined):
-        raise ValueError(f"vivid_share is {recipe.vivid_share}. Give a share from 0 to 1, and `imagined: true`.")
-    refuse_unknown(recipe.lora or {}, [field.name for field in fields(LoraConfig)], "The recipe's `lora`")
-    schedule, data, state = Schedule(recipe.levels or PAPER_STAGES), EPassages(recipe.dataset), PartialState()
+    if not 0 < recipe.mix.imagined_share < 1:
+        raise ValueError(f"imagined_share is {recipe.mix.imagined_share}. Give a share between 0 and 1.")
+    if not 0 < recipe.texts.vivid_share <= 1 or (recipe.texts.vivid_share < 1 and not recipe.mix.imagined):
+        raise ValueError(f"vivid_share is {recipe.texts.vivid_share}. Give a share from 0 to 1, and `imagined: true`.")
+    schedule, data, state = Schedule(recipe.mix.levels or PAPER_STAGES), EPassages(recipe.dataset), PartialState()
     seed = next(iter(phases.values())).seed
     if state.is_main_process:
         claim_folder(recipe, data.manifest["files"])
     with state.main_process_first():
-        corpus = corpus or read_works(recipe, data)
+        corpus = corpus or read_works(recipe.texts, data)
         set_seed(seed)
         model, processor, counts, new_tokens = assemble(recipe, data, corpus)
-    max_lines = recipe.window_lines or model.config.max_lines
-    works = training_pieces(corpus, max_lines, recipe.whole_sentences, recipe.leave_out)
-    imagination = Imagination(model, sample_photos(data.image_embeds), counts) if recipe.imagined else None
-    if imagination and recipe.vivid_share < 1:
-        works = most_vivid(works, processor, imagination.vividness, recipe.vivid_share)
+    max_lines = recipe.texts.window_lines or model.config.max_lines
+    works = training_pieces(corpus, max_lines, recipe.texts.whole_sentences, recipe.texts.leave_out)
+    imagination = Imagination(model, sample_photos(data.image_embeds), counts) if recipe.mix.imagined else None
+    if imagination and recipe.texts.vivid_share < 1:
+        works = most_vivid(works, processor, imagination.vividness, recipe.texts.vivid_share)
     maker = ExampleMaker(processor, model.config, imagination)
 
-    is_hub_decoder = isinstance(recipe.decoder, str) and not recipe.start_from and not Path(recipe.decoder).is_dir()
-    if recipe.lora is not None and not is_hub_decoder and state.is_main_process:
+    is_hub_decoder = (
+        isinstance(recipe.parts.decoder, str)
+        and not recipe.parts.start_from
+        and not Path(recipe.parts.decoder).is_dir()
+    )
+    if recipe.parts.lora is not None and not is_hub_decoder and state.is_main_process:
         model.decoder.save_pretrained(out / BASE)
-    trained = model if recipe.lora is None else add_lora(model, recipe.lora, new_tokens)
+    trained = model if recipe.parts.lora is None else add_lora(model, recipe.parts.lora, new_tokens)
     for phase, args in phases.items():
         logger.info("Phase: %s", phase)
         datasets: dict[str, Any] = (
@@ -80,12 +81,12 @@ def train(recipe: Recipe, corpus: Works | None = None) -> Path:
 
     weights = trainer.accelerator.get_state_dict(trainer.model_wrapped) if trainer.is_fsdp_enabled else None
     if state.is_main_process:
-        if recipe.lora is None:
+        if recipe.parts.lora is None:
             model.save_pretrained(out, state_dict=weights)
         else:
-            save_adapter(trained, out, str(recipe.decoder) if is_hub_decoder else BASE)
+            save_adapter(trained, out, str(recipe.parts.decoder) if is_hub_decoder else BASE)
         processor.save_pretrained(out)
-        write_card(out, model.config, recipe.card, is_adapter=recipe.lora is not None)
+        write_card(out, model.config, recipe.card, is_adapter=recipe.parts.lora is not None)
     return out
 
 
@@ -104,8 +105,8 @@ def _levelled_datasets(
     maker: ExampleMaker,
     args: MMTGTrainingArguments,
 ) -> dict[str, Any]:
-    share = recipe.imagined_share if recipe.imagined else 0
-    total = recipe.epoch_size or round(len(data.rows(5, "train")) * schedule.width / (1 - share))
+    share = recipe.mix.imagined_share if recipe.mix.imagined else 0
+    total = recipe.mix.epoch_size or round(len(data.rows(5, "train")) * schedule.width / (1 - share))
     size = max(round(total * (1 - share)), 1)
     extra = TextDataset(works, maker, args.seed + 1, total - size) if total > size else None
     rivals = args.negative_loss == "pairwise"

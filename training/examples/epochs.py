@@ -11,11 +11,11 @@ import numpy as np
 from torch.utils.data import Dataset, Sampler
 
 from mmtg.data.folder import EPassages
+from mmtg.data.levels import LOWEST_POSITIVE_LEVEL
 from mmtg.data.passages import Work
 
 from .curriculum import Schedule
-from .examples import ExampleMaker, Item
-from .losses import LOWEST_POSITIVE_LEVEL
+from .items import ExampleMaker, Item
 
 BATCHES_SORTED_TOGETHER = 50
 

@@ -1,8 +1,6 @@
 """The untrained model and its processor, as a recipe describes them."""
 
-import inspect
 from collections.abc import Sequence
-from dataclasses import fields
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
@@ -19,12 +17,12 @@ from mmtg.modeling.vocabulary_bridge import TokenTable
 from mmtg.processing.encoders import WENLAN
 from mmtg.processing.pictures import list_pictures
 from mmtg.processing.processing_mmtg import MMTGProcessor
+from mmtg.training.examples.imagination import sample_photos, typical_picture
+from mmtg.training.examples.texts import Works
+from mmtg.training.recipe import Recipe
 
 from . import vocabulary
-from .imagination import sample_photos, typical_picture
 from .pinyin import mandarin_prosody
-from .recipe import Recipe, refuse_unknown
-from .texts import Works
 
 VOCABULARIES = ("decoder", "characters", "starter")
 _EQUALLY_COMMON_WORDS = 1000
@@ -39,24 +37,22 @@ class Assembly(NamedTuple):
 
 
 def assemble(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
-    refuse_unknown(recipe.model, [field.name for field in fields(MMTGConfig)], "The recipe's `model`")
-    refuse_unknown(recipe.processor, list(inspect.signature(MMTGProcessor).parameters), "The recipe's `processor`")
-    if recipe.encoder:
-        data.require_encoder(recipe.encoder)
-    model, processor, counts, _ = assembly = (_continue if recipe.start_from else _begin)(recipe, data, works)
-    if recipe.glosses:
+    if recipe.parts.encoder:
+        data.require_encoder(recipe.parts.encoder)
+    model, processor, counts, _ = assembly = (_continue if recipe.parts.start_from else _begin)(recipe, data, works)
+    if recipe.words.glosses:
         if model.config.token_glosses:
             raise ValueError("The token table has been glossed already. Leave `glosses` out.")
-        model.config.token_glosses = recipe.glosses
+        model.config.token_glosses = recipe.words.glosses
         vocabulary.add_glosses(model, processor)
     if model.bridge:
-        model.bridge.prior[processor.tokenize([recipe.function_words])[0]] = 0
+        model.bridge.prior[processor.tokenize([recipe.words.function_words])[0]] = 0
     if model.config.plan_inputs and not processor.subwords:
         processor.prosody = mandarin_prosody(processor.token_texts())
-    inherited = model.generation_config.to_diff_dict() if recipe.start_from else {}
+    inherited = model.generation_config.to_diff_dict() if recipe.parts.start_from else {}
     model.generation_config = GenerationConfig(
         **inherited
-        | recipe.generation
+        | recipe.parts.generation
         | {name: processor.token_ids[name] for name in ("pad_token_id", "eos_token_id")}
         | {"suppress_tokens": vocabulary.unwritable_tokens(model, processor, counts)}
     )
@@ -64,41 +60,48 @@ def assemble(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
 
 
 def _begin(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
-    if recipe.decoder is None:
+    if recipe.parts.decoder is None:
         raise ValueError("The recipe names no model. Give `decoder` or `start_from`.")
-    if recipe.vocabulary not in VOCABULARIES or (recipe.vocabulary == "decoder") != isinstance(recipe.decoder, str):
+    kind = recipe.words.vocabulary
+    if kind not in VOCABULARIES or (kind == "decoder") != isinstance(recipe.parts.decoder, str):
         raise ValueError(
-            f"The recipe's vocabulary is {recipe.vocabulary}. A pre-trained decoder needs `decoder`, and a new one "
+            f"The recipe's vocabulary is {kind}. A pre-trained decoder needs `decoder`, and a new one "
             "`characters` or `starter`."
         )
-    settings: dict[str, Any] = {"encoder": data.encoder, "embedding_size": data.image_embeds.shape[1], **recipe.model}
+    settings: dict[str, Any] = {
+        "encoder": data.encoder,
+        "embedding_size": data.image_embeds.shape[1],
+        **recipe.parts.model,
+    }
     known: dict[str, torch.Tensor] = {}
-    if recipe.vocabulary == "decoder":
-        tokenizer = AutoTokenizer.from_pretrained(recipe.decoder)
+    if kind == "decoder":
+        tokenizer = AutoTokenizer.from_pretrained(recipe.parts.decoder)
     else:
-        if recipe.vocabulary == "starter":
+        if kind == "starter":
             starter, its_processor = _open("starter", data)
             known = vocabulary.table_rows(starter, its_processor)
             settings |= {name: getattr(starter.config, name) for name in ("token_templates", "token_glosses")}
-        size = 0 if known else recipe.vocabulary_size
+        size = 0 if known else recipe.words.vocabulary_size
         tokenizer = vocabulary.character_tokenizer(works, size, _tokens(its_processor) if known else ())
 
     limits = {name: settings[name] for name in _SHARED_LIMITS if name in settings}
-    processor = MMTGProcessor(tokenizer, data.encoder, data.encoder_revision, **limits | recipe.processor)
-    model = MMTGModel.from_decoder(_decoder(recipe.decoder, processor), **settings | processor.token_ids)
+    processor = MMTGProcessor(tokenizer, data.encoder, data.encoder_revision, **limits | recipe.parts.processor)
+    model = MMTGModel.from_decoder(_decoder(recipe.parts.decoder, processor), **settings | processor.token_ids)
     counts = vocabulary.count_tokens(works, processor, len(model.token_table.rows))
     processor.subwords = bool(np.median([len(text) for text in processor.token_texts()]) > 1)
     words = vocabulary.whole_words(works, processor, counts) if model.bridge and processor.subwords else set()
-    vocabulary.fill_table(model, processor, counts, recipe.table_size, known, words - set(recipe.medium_words) or None)
+    vocabulary.fill_table(
+        model, processor, counts, recipe.words.table_size, known, words - set(recipe.words.medium_words) or None
+    )
     if model.bridge:
         model.bridge.image_mean.copy_(typical_picture(sample_photos(data.image_embeds)))
         # Function words are so common that their prior would outweigh any picture.
         ceiling = np.sort(counts)[-min(_EQUALLY_COMMON_WORDS, len(counts))] if words else counts.max()
         model.bridge.prior.copy_(vocabulary.frequency_prior(counts.clip(max=ceiling)))
-        if recipe.medium_pictures:
-            _learn_medium(model, processor, Path(recipe.medium_pictures))
+        if recipe.words.medium_pictures:
+            _learn_medium(model, processor, Path(recipe.words.medium_pictures))
         model.config.clue_tokens = {
-            kind: _word_ids(model, processor, one) for kind, one in recipe.clues.items()
+            kind: _word_ids(model, processor, one) for kind, one in recipe.words.clues.items()
         } or None
     return Assembly(model, processor, counts, _new_tokens(model, len(counts)))
 
@@ -122,12 +125,12 @@ def _word_ids(model: MMTGModel, processor: MMTGProcessor, words: Sequence[str]) 
 
 def _continue(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
     """A model of characters learns those of the new corpus. Its bridge reads them as it does its rarest ones."""
-    model, processor = _open(str(recipe.start_from), data, **recipe.model)
-    for name, value in recipe.processor.items():
+    model, processor = _open(str(recipe.parts.start_from), data, **recipe.parts.model)
+    for name, value in recipe.parts.processor.items():
         setattr(processor, name, value)
     known, old_size = vocabulary.table_rows(model, processor), len(model.token_table.rows)
     if vocabulary.has_character_tokenizer(processor):
-        tokenizer = vocabulary.character_tokenizer(works, recipe.vocabulary_size, _tokens(processor))
+        tokenizer = vocabulary.character_tokenizer(works, recipe.words.vocabulary_size, _tokens(processor))
         processor.tokenizer = MMTGProcessor(tokenizer).tokenizer
     size = max(len(processor.tokenizer), old_size)
     counts = vocabulary.count_tokens(works, processor, size)
@@ -137,7 +140,7 @@ def _continue(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
             rarest = float(model.bridge.prior[model.token_table.scales > 0].min())
             model.bridge.prior = torch.nn.functional.pad(model.bridge.prior, (0, size - old_size), value=rarest)
         model.token_table = TokenTable(size, model.config.embedding_size, model.config.table_dtype)
-        vocabulary.fill_table(model, processor, counts, recipe.table_size, known)
+        vocabulary.fill_table(model, processor, counts, recipe.words.table_size, known)
     return Assembly(model, processor, counts, _new_tokens(model, old_size))
 
 

@@ -19,11 +19,12 @@ from mmtg.shakespeare.configuration_styler import SPECIAL_WORDS, LSTMStylerConfi
 from mmtg.shakespeare.modeling_styler import LSTMStyler
 from mmtg.shakespeare.prose import join_marks, words_of
 from mmtg.shakespeare.styler import FORMAT_VERSION, SETTINGS
+from mmtg.training.arguments import make_arguments
+from mmtg.training.card import write_styler_card
+from mmtg.training.recipe import StyleRecipe
+from mmtg.training.recipe_file import refuse_unknown
+from mmtg.training.run_folder import claim_folder, last_whole_checkpoint
 
-from .arguments import make_arguments
-from .card import write_styler_card
-from .recipe import StyleRecipe, refuse_unknown
-from .run_folder import claim_folder, last_whole_checkpoint
 from .word_embeddings import reduced_embeddings, retrofit
 
 logger = logging.getLogger(__name__)
@@ -69,7 +70,6 @@ def _length(pair: Pair) -> int:
 
 
 def _hub_model(recipe: StyleRecipe) -> tuple[Any, Collator]:
-    refuse_unknown(recipe.lora, [field.name for field in fields(LoraConfig)], "The recipe's `lora`")
     tokenizer = AutoTokenizer.from_pretrained(recipe.base_model)
     model = AutoModelForSeq2SeqLM.from_pretrained(recipe.base_model, dtype=torch.float32, **recipe.model)
 

@@ -16,8 +16,7 @@ from mmtg.data.embedding_cache import CachedEncoder
 from mmtg.modeling import MMTGModel
 from mmtg.processing.layout import END_TOKEN, LINE_TOKEN, START_TOKEN
 from mmtg.processing.processing_mmtg import MMTGProcessor
-
-from .texts import WORKS_AT_ONCE, Works, joined
+from mmtg.training.examples.texts import WORKS_AT_ONCE, Works, joined
 
 PAD_TOKEN, UNKNOWN_TOKEN = "<|pad|>", "<|unknown|>"
 PRIOR_WEIGHT = 0.8

@@ -8,11 +8,13 @@ from torch import nn
 from torch.utils.data import Sampler
 from transformers import EvalPrediction, Trainer
 
-from .arguments import MMTGTrainingArguments
-from .curriculum import CurriculumCallback
-from .epochs import EpochDataset, LengthGroupedSampler, LevelledDataset
-from .examples import Collator
-from .losses import LOWEST_POSITIVE_LEVEL, bce_loss, pairwise_loss
+from mmtg.data.levels import LOWEST_POSITIVE_LEVEL
+from mmtg.training.arguments import MMTGTrainingArguments
+from mmtg.training.examples.curriculum import CurriculumCallback
+from mmtg.training.examples.epochs import EpochDataset, LengthGroupedSampler, LevelledDataset
+from mmtg.training.examples.items import Collator
+
+from .losses import bce_loss, pairwise_loss
 from .muon import MuonWithAdamW
 
 

@@ -14,8 +14,7 @@ from mmtg.data.folder import EPassages
 from mmtg.data.passages import SPLITS, Work, couplet_keys
 from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.processing.texts import normalize_text
-
-from .recipe import Recipe
+from mmtg.training.recipe import Texts
 
 WORKS_AT_ONCE = 1000
 _SENTENCE_END = re.compile(r"[.!?。！？]\W*$")
@@ -42,13 +41,13 @@ def split_works(data: EPassages, split: str) -> list[Work]:
     return [Work(topic, lines) for topic, lines in zip(rows["topic"], rows["lines"])]
 
 
-def read_works(recipe: Recipe, data: EPassages) -> Works:
+def read_works(texts: Texts, data: EPassages) -> Works:
     """The recipe's corpus without anything that the dataset holds out, or else the dataset's own training passages."""
-    if not recipe.corpus:
+    if not texts.corpus:
         return Works(split_works(data, "train"))
     held_out = {key for split in SPLITS[1:] for work in split_works(data, split) for key in couplet_keys(work.lines)}
     works = Works()
-    for entry in recipe.corpus:
+    for entry in texts.corpus:
         options = {"path": entry} if isinstance(entry, str) else dict(entry)
         corpus = Corpus([options.pop("path")], **options)
         works += [work for work in corpus.read(Counter()) if held_out.isdisjoint(couplet_keys(work.lines))]

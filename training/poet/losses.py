@@ -3,7 +3,6 @@
 import torch
 from torch.nn.functional import softplus
 
-LOWEST_POSITIVE_LEVEL = 4
 # The pairwise loss lets go once a passage is about 1 / PAIRWISE_SHARPNESS nats a token likelier under the higher level.
 PAIRWISE_SHARPNESS = 10.0
 

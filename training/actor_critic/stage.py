@@ -25,15 +25,15 @@ from mmtg.data.folder import EPassages
 from mmtg.modeling import MMTGModel
 from mmtg.modeling.drafts import Draft, write_drafts
 from mmtg.processing.layout import IGNORED_LABEL, Example, collate
+from mmtg.training.assembling.vocabulary import count_tokens
+from mmtg.training.card import write_card
+from mmtg.training.examples.imagination import Imagination, sample_photos
+from mmtg.training.examples.texts import Works, windows
+from mmtg.training.lora import BASE, is_adapter, load_adapted, open_processor, save_adapter
+from mmtg.training.recipe import ActorCriticRecipe
+from mmtg.training.run_folder import claim_folder
 
-from .card import write_card
 from .discriminators import FitDiscriminator, StyleDiscriminator
-from .imagination import Imagination, sample_photos
-from .lora import BASE, is_adapter, load_adapted, open_processor, save_adapter
-from .recipe import ActorCriticRecipe
-from .run_folder import claim_folder
-from .texts import Works, windows
-from .vocabulary import count_tokens
 
 logger = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""The actor-critic stage and its discriminators."""

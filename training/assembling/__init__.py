@@ -1,0 +1,1 @@
+"""Assembling an untrained model: its decoder, vocabulary, token table and prosody."""

@@ -1,0 +1,1 @@
+"""Training the poet: its two phases, its trainer, its losses and its optimizer."""
