@@ -4,7 +4,6 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from mmtg.processing.encoders import WENLAN
 from .levels import LEVELS
 from .pickles import read_pickle
 from .pool import Experience
+from .tables import Row
 from .writer import DatasetWriter, write_dataset
 
 _STEPS = 5
@@ -48,9 +48,9 @@ class _Converter:
         self.size = 0
         self.ids: dict[str, dict[bytes, int]] = defaultdict(dict)
         self.new: dict[str, list[tuple[str, np.ndarray]]] = defaultdict(list)
-        self.rows: dict[int, list[dict[str, Any]]] = defaultdict(list)
+        self.rows: dict[int, list[Row]] = defaultdict(list)
 
-    def add(self, record: Any) -> None:
+    def add(self, record: Row) -> None:
         topic, level = str(record["topic"]), int(record.get("rating", 5))
         if level not in LEVELS:
             raise ValueError(f"the rating is {level}, not 1 to 5")
@@ -79,7 +79,7 @@ class _Converter:
         self.new.clear()
         self.rows.clear()
 
-    def _store(self, part: str, text: str, *vectors: Any) -> int:
+    def _store(self, part: str, text: str, *vectors: object) -> int:
         embeds = np.stack([np.asarray(vector, np.float16).ravel() for vector in vectors])
         self.size = self.size or embeds.shape[1]
         if embeds.shape[1] != self.size:

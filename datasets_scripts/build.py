@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 from datasets import Dataset, Features, List, Value
@@ -21,6 +20,7 @@ from .passages import SPLITS, Passage, assign_splits, couplets
 from .pool import Experience
 from .ranker import Ranker
 from .retrieval import Retriever
+from .tables import Row
 from .writer import DatasetWriter, write_dataset
 
 BATCH_SIZE = 256
@@ -88,7 +88,7 @@ def _all_couplets(passages: Iterable[Sequence[str]]) -> list[str]:
 
 def _write_levels(
     writer: DatasetWriter,
-    batch: dict[str, list[Any]],
+    batch: Row,
     candidates: np.ndarray,
     topic_ids: dict[str, int],
     pool_size: int,
@@ -96,7 +96,7 @@ def _write_levels(
 ) -> None:
     by_passage = np.split(candidates, np.cumsum([len(couplets(lines)) for lines in batch["lines"]])[:-1])
     for level in LEVELS:
-        rows: dict[str, list[dict[str, Any]]] = {split: [] for split in SPLITS}
+        rows: dict[str, list[Row]] = {split: [] for split in SPLITS}
         for topic, lines, author, split, own in zip(*(batch[column] for column in _FEATURES), by_passage):
             ids, ranks = compose_level(level, own.tolist(), pool_size, rng)
             rows[split].append(

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 from huggingface_hub import DatasetCard, DatasetCardData
 
 from .passages import SPLITS
+from .tables import Row
 
 _TEXT = """
 # {name}
@@ -45,7 +45,7 @@ _COMPOSITIONS = {
 }
 
 
-def write_card(folder: Path, name: str, manifest: dict[str, Any], rows: Counter[str]) -> None:
+def write_card(folder: Path, name: str, manifest: Row, rows: Counter[str]) -> None:
     configs: dict[str, list[dict[str, str]]] = {}
     for config in [*(f"level_{level}" for level in _COMPOSITIONS), "pool"]:
         for split in SPLITS:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mmtg.processing.pictures import is_hidden, natural_order
 from mmtg.processing.texts import tidy_spaces
+from mmtg.sources import is_hub_id
 
 from .lyrics import read_lyric
 from .passages import Work
@@ -19,7 +20,6 @@ logger = logging.getLogger(__name__)
 LYRIC_SUFFIXES = (".lrc", ".txt")
 TOPIC_COLUMNS = ("title", "topic")
 LINES_COLUMNS = ("lines", "lyrics", "text")
-_HUB_ID = re.compile(r"(?P<name>\w[\w.-]*/\w[\w.-]*)(?::(?P<config>[\w.-]+))?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -128,6 +128,6 @@ def _expand(source: str) -> Sequence[Path | str]:
         return sorted(files, key=natural_order)
     if root.exists():
         return [root]
-    if _HUB_ID.fullmatch(source) and split_name(root)[1] not in suffixes and not root.parent.is_dir():
+    if is_hub_id(source.partition(":")[0]) and split_name(root)[1] not in suffixes:
         return [source]
     raise FileNotFoundError(f"{source}: there is no such file or folder. Check the path.")

@@ -12,7 +12,7 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -23,6 +23,8 @@ from mmtg.processing.encoders import Encoder
 from mmtg.processing.texts import normalize_text
 
 BATCH_SIZE = 64
+
+Item = TypeVar("Item")
 
 
 def fastest_device() -> tuple[str, torch.dtype]:
@@ -60,8 +62,8 @@ class CachedEncoder:
     def _embed(
         self,
         keys: Sequence[bytes | None],
-        items: Sequence[Any],
-        embed: Callable[[Any, int], torch.Tensor],
+        items: Sequence[Item],
+        embed: Callable[[Sequence[Item], int], torch.Tensor],
         progress: str | None,
     ) -> np.ndarray:
         progress = progress or self.progress

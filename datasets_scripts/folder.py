@@ -7,13 +7,15 @@ and the files. Each embedding is stored once, as float16: an experience's in `po
 import json
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from datasets import Dataset, DatasetInfo
-from huggingface_hub import snapshot_download
+
+from mmtg.sources import check_format, find_folder
+
+from .tables import Row
 
 FORMAT_VERSION = 1
 MANIFEST = "mmtg.json"
@@ -41,24 +43,11 @@ class EPassages:
 
     def __init__(self, name: str | Path) -> None:
         self.name = str(name)
-        self.folder = Path(name)
-        if not self.folder.is_dir():
-            try:
-                if self.name.count("/") != 1 or self.folder.parent.is_dir():
-                    raise FileNotFoundError
-                self.folder = Path(snapshot_download(self.name, repo_type="dataset"))
-            except (OSError, ValueError) as error:
-                raise FileNotFoundError(
-                    f"{name}: there is no such dataset, as a folder or on the Hub. Make one with `mmtg dataset build`."
-                ) from error
+        self.folder = find_folder(name, "dataset")
         if not (self.folder / MANIFEST).is_file():
             raise ValueError(f"{name}: the folder has no {MANIFEST}. Make a dataset with `mmtg dataset build`.")
-        self.manifest: dict[str, Any] = json.loads((self.folder / MANIFEST).read_text(encoding="utf-8"))
-        if self.manifest["format_version"] > FORMAT_VERSION:
-            raise ValueError(
-                f"{name}: the dataset has format {self.manifest['format_version']}, and this release reads up to "
-                f"{FORMAT_VERSION}. Upgrade mmtg."
-            )
+        self.manifest: Row = json.loads((self.folder / MANIFEST).read_text(encoding="utf-8"))
+        check_format(name, self.manifest["format_version"], FORMAT_VERSION)
         self.encoder: str = self.manifest["encoder"]
         self.encoder_revision: str | None = self.manifest["encoder_revision"]
 
@@ -89,12 +78,12 @@ class EPassages:
     def topic_embeds(self) -> np.ndarray:
         return self._embeddings("topics/all", "topic_embeds")
 
-    def embeds_of(self, row: dict[str, Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def embeds_of(self, row: Row) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """A level row's topic, pictures and texts."""
         ids = row["experience_ids"]
         return self.topic_embeds[row["topic_id"]], self.image_embeds[ids], self.text_embeds[ids]
 
-    def input_of(self, row: dict[str, Any]) -> dict[str, Any]:
+    def input_of(self, row: Row) -> Row:
         """A level row as the pipeline's keywords."""
         return {"topic": row["topic"], "embeds": self.embeds_of(row), "lines": len(row["lines"])}
 

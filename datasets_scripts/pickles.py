@@ -22,7 +22,7 @@ class _Refused(Exception):
 
 
 class _DataUnpickler(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> Any:
+    def find_class(self, module: str, name: str) -> object:
         module = module.replace("numpy.core.", "numpy._core.")  # NumPy 1 wrote the former
         if (module, name) not in _ALLOWED:
             raise _Refused(f"{module}.{name}")

@@ -5,7 +5,7 @@ couplet's embedding, one for pictures and one for captions, and the weight of ea
 """
 
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -13,6 +13,8 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from torch import nn
 from torch.nn.functional import normalize
+
+from mmtg.sources import check_format
 
 FORMAT_VERSION = 1
 RANK = 64
@@ -68,6 +70,7 @@ class Ranker(nn.Module):
             ranker.load_state_dict(load_file(path))
         except (SafetensorError, RuntimeError, OSError):
             raise ValueError(f"{path}: this is not a ranker. Make one with `mmtg dataset train-ranker`.") from None
+        check_format(path, int(about["format_version"]), FORMAT_VERSION)
         if about["encoder"] != encoder:
             raise ValueError(f"{path}: the ranker is for {about['encoder']}, not {encoder}. Give that as --encoder.")
         return ranker
@@ -83,7 +86,7 @@ def train_ranker(encoder: str, rated: Ratings, epochs: int = 10, learning_rate: 
     queries, *parts = ranker.centre(*(part[:: len(part) // 2048 + 1] for part in flat))
     spreads = torch.stack([(queries @ part[part.any(-1)].T).square().mean().sqrt().nan_to_num(1.0) for part in parts])
     ranker.log_weights.data = (spreads[0] / spreads).clamp(1e-3, 1e3).log()  # on one scale, as in retrieval
-    groups: list[dict[str, Any]] = [{"params": [ranker.down, ranker.up]}, {"params": [ranker.log_weights], "lr": 0.05}]
+    groups: list[dict] = [{"params": [ranker.down, ranker.up]}, {"params": [ranker.log_weights], "lr": 0.05}]
     optimizer, generator = torch.optim.Adam(groups, learning_rate), torch.Generator().manual_seed(seed)
     for _ in range(epochs):
         for indices in torch.randperm(len(rated.ratings), generator=generator).split(32):

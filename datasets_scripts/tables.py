@@ -15,6 +15,7 @@ import charset_normalizer
 
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950"]  # the last two contain GBK and Big5
 TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet")
+_NOT_SPACE = re.compile(r"\S")
 
 Row = dict[str, Any]
 
@@ -73,13 +74,13 @@ def read_rating(row: Row, column: str, where: str) -> float | None:
     return float(text.replace(",", ".")) if text else None
 
 
-def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A new CSV file that a spreadsheet opens as UTF-8, and in which no text starts a formula."""
     with path.open("x", encoding="utf-8-sig", newline="") as file:
         csv.writer(file).writerows([columns, *([_as_text(cell) for cell in row] for row in rows)])
 
 
-def _as_text(cell: Any) -> Any:
+def _as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
@@ -113,12 +114,12 @@ def _csv_rows(path: Path, text: str) -> Iterator[tuple[int, Row]]:
         raise ValueError(f"{path}, line {reader.line_num}: this is not valid CSV ({error}). Correct it.") from None
 
 
-def _json_rows(path: Path, text: str) -> Iterator[tuple[int, Any]]:
+def _json_rows(path: Path, text: str) -> Iterator[tuple[int, Row]]:
     """JSON is a list of rows, and JSON Lines is rows one after another. Either may have either suffix."""
     decoder, position, number = json.JSONDecoder(), 0, 0
-    while (position := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
+    while start := _NOT_SPACE.search(text, position):
         try:
-            value, position = decoder.raw_decode(text, position)
+            value, position = decoder.raw_decode(text, start.start())
         except json.JSONDecodeError as error:
             raise ValueError(f"{path}, line {error.lineno}: this is not JSON ({error.msg}). Correct it.") from None
         except RecursionError:

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +15,7 @@ from .card import write_card
 from .folder import FORMAT_VERSION, LEVEL_SCHEMA, MANIFEST, embedding_column
 from .pool import CREDIT_COLUMNS, Experience
 from .staging import staged
+from .tables import Row
 
 _POOL_ROWS_PER_GROUP = 4096
 
@@ -41,7 +41,7 @@ class DatasetWriter:
         if topics:
             self._append("topics/all", pa.table({"topic": topics, "topic_embeds": embedding_column(embeddings)}))
 
-    def add_rows(self, level: int, split: str, rows: Sequence[dict[str, Any]]) -> None:
+    def add_rows(self, level: int, split: str, rows: Sequence[Row]) -> None:
         if rows:
             self._append(f"level_{level}/{split}", pa.Table.from_pylist(rows, LEVEL_SCHEMA))
 
@@ -55,7 +55,7 @@ class DatasetWriter:
 
 
 @contextmanager
-def write_dataset(out: Path, about: dict[str, Any]) -> Iterator[DatasetWriter]:
+def write_dataset(out: Path, about: Row) -> Iterator[DatasetWriter]:
     """`about` goes into the manifest: `encoder`, `encoder_revision`, `description`, and anything else."""
     with staged(out, MANIFEST, owned=("level_[1-5]", "pool", "topics")) as folder:
         with ExitStack() as stack:

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 import torch
 from torch.nn.functional import normalize
 from tqdm.auto import tqdm
-from transformers import AutoModel, AutoTokenizer, logging
+from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase, logging
 
 MODEL = "google-bert/bert-base-chinese"
 LAYER = 8
@@ -38,7 +37,7 @@ def _embed(texts: list[str], name: str, layer: int) -> list[torch.Tensor]:
 
 
 @cache
-def _load(name: str, layer: int) -> tuple[Any, Any]:
+def _load(name: str, layer: int) -> tuple[PreTrainedTokenizerBase, PreTrainedModel]:
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()  # the layers above are reported as unexpected
     try:

@@ -1,7 +1,5 @@
 """What the `evaluate` modules in `metrics/` share."""
 
-from typing import Any
-
 import evaluate
 from datasets import Features, List, Value
 
@@ -9,6 +7,6 @@ TEXT = Value("string")
 TEXTS = List(TEXT)
 
 
-def describe(module: Any, **features: Any) -> evaluate.MetricInfo:
+def describe(module: object, **features: Value | List) -> evaluate.MetricInfo:
     """A module's docstring is its description."""
     return evaluate.MetricInfo(description=module.__doc__, citation="", features=Features(features))

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import torch
@@ -11,6 +10,9 @@ import torch
 from mmtg.data.embedding_cache import CachedEncoder
 from mmtg.data.folder import EPassages
 from mmtg.data.passages import couplets
+from mmtg.data.tables import Row
+from mmtg.modeling import MMTGModel
+from mmtg.modeling.pipeline_mmtg import MMTGPipeline
 from mmtg.processing.encoders import WENLAN
 
 from .kinds import Kind, draw_rows
@@ -44,10 +46,10 @@ class Protocol:
     shuffle_pictures: bool = False
     seed: int = 0
 
-    def run(self, pipe: Any) -> dict[str, Any]:
+    def run(self, pipe: MMTGPipeline) -> Row:
         """`metrics` with their intervals and each input's value, and the `examples` of the test split."""
         shares: Shares = {}
-        examples: list[dict[str, Any]] = []
+        examples: list[Row] = []
         if self.data:
             self.data.require_encoder(pipe.processor.encoder)
             examples = self._on_test_split(pipe, self.data, shares)
@@ -69,7 +71,7 @@ class Protocol:
         contents = {"data": self.data and self.data.manifest, "corpus": self.corpus and len(self.corpus.lines)}
         return hashlib.sha256(repr(vars(self) | contents | {"kinds": kinds}).encode()).hexdigest()[:12]
 
-    def _on_test_split(self, pipe: Any, data: EPassages, shares: Shares) -> list[dict[str, Any]]:
+    def _on_test_split(self, pipe: MMTGPipeline, data: EPassages, shares: Shares) -> list[Row]:
         rows = data.rows(5, "test").to_list()[: self.inputs]
         inputs = [data.input_of(row) for row in rows]
         samples = self._write(pipe, self._shuffled(inputs), samples=self.samples)
@@ -101,7 +103,7 @@ class Protocol:
             for row, one, group in zip(rows, inputs, samples)
         ]
 
-    def _on_orders(self, pipe: Any, inputs: list[dict[str, Any]]) -> dict[str, list[float]]:
+    def _on_orders(self, pipe: MMTGPipeline, inputs: list[Row]) -> dict[str, list[float]]:
         """Greedy passages for each order of the experiences. Pictures and texts move together."""
         orders = [list(map(int, order)) for order in (sorted(ORDERS[0]), *ORDERS)]
         moved = [
@@ -114,7 +116,7 @@ class Protocol:
         groups = [passages[start : start + len(orders)] for start in range(0, len(passages), len(orders))]
         return score_orders([group[0] for group in groups], [group[1:] for group in groups])
 
-    def _on_kinds(self, pipe: Any, shares: Shares) -> list[Poem]:
+    def _on_kinds(self, pipe: MMTGPipeline, shares: Shares) -> list[Poem]:
         rows = draw_rows(self.kinds, self.naming_poems, pipe.processor.max_steps, self.seed)
         paths = sorted({path for row in rows for _, path in row})
         embedded = dict(zip(paths, CachedEncoder(pipe.processor.clip).embed_pictures(paths, "Embedding photos")))
@@ -125,7 +127,7 @@ class Protocol:
         shares["naming"], shares["naming_others"] = map(list, zip(*named))
         return poems
 
-    def _shuffled(self, inputs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    def _shuffled(self, inputs: list[Row]) -> list[Row]:
         """Each input takes the experiences of the next one that has as many steps."""
         if not self.shuffle_pictures:
             return inputs
@@ -136,7 +138,7 @@ class Protocol:
             shuffled.append(one | {"embeds": (one["embeds"][0], images, texts)})
         return shuffled
 
-    def _write(self, pipe: Any, inputs: list[dict[str, Any]], **options: Any) -> list[list[Poem]]:
+    def _write(self, pipe: MMTGPipeline, inputs: list[Row], **options: object) -> list[list[Poem]]:
         written = pipe(inputs, seed=self.seed, batch_size=BATCH_SIZE, **options)
         return [[poem["lines"] for poem in group] for group in written]
 
@@ -146,7 +148,7 @@ def _joined(poems: Sequence[Poem]) -> list[str]:
 
 
 @torch.no_grad()
-def _weights(model: Any, embeds: Sequence[np.ndarray]) -> dict[str, Any]:
+def _weights(model: MMTGModel, embeds: Sequence[np.ndarray]) -> Row:
     """α as `(picture or text, j, k)`, the mean of the heads, and β as `(k, 3)`."""
     encoded = model.encode_experiences(*(torch.tensor(part, device=model.device)[None] for part in embeds))[0]
     weights = {"alpha": encoded.alpha[0].mean(1), "beta": encoded.beta[0]}

@@ -3,7 +3,7 @@
 import base64
 import io
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from huggingface_hub import EvalResult, ModelCard
 from jinja2 import Environment
 
 from mmtg.data.staging import staged
+from mmtg.data.tables import Row
 from mmtg.processing.pictures import open_picture
 
 from .chart import draw_chart
@@ -37,7 +38,7 @@ def write_report(out: Path, results: Results, pools: Sequence[Path] = ()) -> str
     return table
 
 
-def record_in_card(folder: Path, dataset: str, metrics: Mapping[str, Any]) -> None:
+def record_in_card(folder: Path, dataset: str, metrics: Row) -> None:
     """Put the metrics into the card's `model-index`, in the place of earlier ones for the same dataset."""
     path = folder / "README.md"
     card: Any = ModelCard.load(path) if path.is_file() else ModelCard("---\nlibrary_name: transformers\n---\n")
@@ -69,7 +70,7 @@ def _page(results: Results, pools: Sequence[Path]) -> str:
     )
 
 
-def _describe(name: str, examples: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+def _describe(name: str, examples: Sequence[Row]) -> Row:
     steps = max(len(example["beta"]) for example in examples)
     longest = [example for example in examples if len(example["beta"]) == steps]
     means = {part: np.mean([one[part] for one in longest], 0).round(3).tolist() for part in ("alpha", "beta")}

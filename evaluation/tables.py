@@ -1,11 +1,12 @@
 """Several models' results side by side. Each model is tested against the first."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+
+from mmtg.data.tables import Row
 
 from .statistics import paired_t_test, significance_mark
 
-Results = Mapping[str, Mapping[str, Any]]  # what `Protocol.run` returns, by the model's name
+Results = Mapping[str, Row]  # what `Protocol.run` returns, by the model's name
 
 TITLES = {
     "naming": "Naming",

@@ -13,13 +13,14 @@ from huggingface_hub import ModelCard
 from safetensors.torch import load_file, save
 
 from mmtg import load_pipeline
+from mmtg.loading import is_adapter
 
 _KEPT_EXACT = ("token_table.", "bridge.")
 
 
 def bundle(source: Path, target: Path) -> None:
     target.mkdir(exist_ok=True)
-    left_out = ("trainer_state", "results", *["tokenizer"] * (source / "adapter_config.json").exists())
+    left_out = ("trainer_state", "results", *["tokenizer"] * is_adapter(source))
     for path in source.iterdir():
         if path.suffix == ".safetensors":
             tensors = {

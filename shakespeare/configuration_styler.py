@@ -1,7 +1,5 @@
 """The configuration of the paper's two LSTM models."""
 
-from typing import Any
-
 from transformers import PreTrainedConfig
 
 SPECIAL_WORDS = ("<pad>", "<s>", "</s>", "<unk>")
@@ -28,7 +26,7 @@ class LSTMStylerConfig(PreTrainedConfig):
     pointer: bool = False
     dropout: float = 0.2
 
-    def __post_init__(self, **kwargs: Any) -> None:
+    def __post_init__(self, **kwargs: object) -> None:
         super().__post_init__(**kwargs)
         if self.attention not in ("global", "bahdanau"):
             raise ValueError(f"attention is {self.attention}. Choose global or bahdanau.")

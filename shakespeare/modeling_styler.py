@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import nn
@@ -25,6 +25,10 @@ class Source(NamedTuple):
     ids: torch.Tensor  # (batch, source)
     states: torch.Tensor  # (batch, source, hidden)
     keys: torch.Tensor  # (batch, source, hidden)
+
+
+def pad(rows: Sequence[list[int]]) -> torch.Tensor:
+    return pad_sequence(list(map(torch.tensor, rows)), batch_first=True, padding_value=PAD)
 
 
 class LSTMStyler(PreTrainedModel):
@@ -55,18 +59,20 @@ class LSTMStyler(PreTrainedModel):
         elif isinstance(module, nn.Embedding):
             initialization.normal_(module.weight, std=module.embedding_dim**-0.5)
 
-    def forward(self, input_ids: torch.Tensor, labels: torch.Tensor, **_: Any) -> StylerOutput:
+    def forward(self, input_ids: torch.Tensor, labels: torch.Tensor, **_: object) -> StylerOutput:
         """Both end with END and are padded with PAD."""
         previous = nn.functional.pad(labels[:, :-1], (1, 0), value=START)
         log_probabilities = self._decode(previous, *self._encode(input_ids))[0]
         loss = nn.functional.nll_loss(log_probabilities.flatten(0, 1), labels.flatten(), ignore_index=PAD)
         return StylerOutput(loss, log_probabilities)
 
+    def encode(self, sentences: Sequence[str]) -> list[list[int]]:
+        ids = {word: index for index, word in enumerate(self.config.words) if index > UNKNOWN}
+        return [[*(ids.get(word, UNKNOWN) for word in one.lower().split()), END] for one in sentences]
+
     def to_ids(self, sentences: Sequence[str]) -> torch.Tensor:
         """Tokenised sentences as a padded batch."""
-        ids = {word: index for index, word in enumerate(self.config.words) if index > UNKNOWN}
-        rows = [[*(ids.get(word, UNKNOWN) for word in one.lower().split()), END] for one in sentences]
-        return pad_sequence(list(map(torch.tensor, rows)), batch_first=True, padding_value=PAD)
+        return pad(self.encode(sentences))
 
     @torch.no_grad()
     def translate(self, sentences: Sequence[str]) -> list[str]:

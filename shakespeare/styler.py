@@ -1,15 +1,11 @@
-"""`Styler`: a saved style model behind one call."""
+"""`Styler`: a style model behind one call."""
 
-import json
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import torch
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from torch.types import Device
+from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
-from .configuration_styler import LSTMStylerConfig
-from .modeling_styler import LSTMStyler
 from .prose import join_marks, restyle, split_marks, words_of
 
 SETTINGS = "styler.json"
@@ -22,31 +18,15 @@ _BEAMS_FOR_A_SECOND_TRY = 4
 class Styler:
     """`styler("Where are you going?")` returns the text in Shakespeare's style.
 
-    A folder holds an `LSTMStyler`, a sequence-to-sequence model, or a LoRA adapter for one on the Hub. If its
-    `styler.json` lists `known_words`, every other word of a sentence must come through, since the model has not learnt
-    what Shakespeare would say for it. A sentence that loses one is searched with beams, and failing that is kept.
+    The model is a sequence-to-sequence model, or an `LSTMStyler` with no tokenizer. With `known_words`, every other
+    word of a sentence must come through, since the model has not learnt what Shakespeare would say for it. A sentence
+    that loses one is searched with beams, and failing that is kept.
     """
 
-    def __init__(self, folder: str | Path, device: Any = None) -> None:
-        folder = Path(folder)
-        self.settings = json.loads((folder / SETTINGS).read_bytes())
-        if self.settings["format_version"] > FORMAT_VERSION:
-            raise ValueError(f"{folder}: the styler has format {self.settings['format_version']}. Upgrade mmtg.")
-        self.known_words = set(self.settings.get("known_words", "").split())
-        self.tokenizer: Any = None
-        if self.settings["model_type"] == LSTMStylerConfig.model_type:
-            self.model = LSTMStyler.from_pretrained(folder)
-        else:
-            adapter = folder / "adapter_config.json"
-            base = json.loads(adapter.read_bytes())["base_model_name_or_path"] if adapter.is_file() else folder
-            self.tokenizer = AutoTokenizer.from_pretrained(base, trust_remote_code=False)
-            self.model = AutoModelForSeq2SeqLM.from_pretrained(base, dtype=torch.float32, trust_remote_code=False)
-            if adapter.is_file():
-                try:
-                    from peft import PeftModel
-                except ImportError:
-                    raise OSError(f"{folder} holds an adapter, which needs peft. Install it.") from None
-                self.model = PeftModel.from_pretrained(self.model, str(folder)).merge_and_unload()
+    def __init__(
+        self, model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, known_words: Sequence[str], device: Device
+    ) -> None:
+        self.model, self.tokenizer, self.known_words = model, tokenizer, set(known_words)
         self.model.to(device or ("cuda" if torch.cuda.is_available() else "cpu")).eval()
 
     def __call__(self, text: str) -> str:

@@ -6,7 +6,7 @@ import sys
 import pytest
 from huggingface_hub import ModelCard
 
-from mmtg.exporting import export_model
+from mmtg.publishing.exporting import export_model
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from parts import batch_of, random_example, random_model, random_picture, save_r
 from PIL import Image
 
 from mmtg import load_pipeline
-from mmtg.int8 import to_int8
+from mmtg.loading.int8 import to_int8
 from mmtg.modeling import drafts
 from mmtg.processing.encoders import Encoder
 

@@ -13,7 +13,7 @@ from transformers import RepetitionPenaltyLogitsProcessor, TemperatureLogitsWarp
 
 from mmtg import MMTGConfig, MMTGModel, load_pipeline
 from mmtg.data.folder import EPassages
-from mmtg.int8 import to_int8
+from mmtg.loading.int8 import to_int8
 from mmtg.processing.layout import Example, Line, collate
 
 LINES, LENGTH, PROMPT = 10, 8, 7

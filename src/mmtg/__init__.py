@@ -1,7 +1,7 @@
 """Poems and lyrics from experiences: a topic and an ordered row of pictures and texts."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mmtg.loading import load_pipeline, load_styler
@@ -19,7 +19,7 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     """Import on first use, so that `mmtg --help` does not wait for torch."""
     if name not in _HOMES:
         raise AttributeError(f"module 'mmtg' has no attribute {name!r}")

@@ -23,7 +23,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = _Parser(prog="mmtg", description="Poems and lyrics from a topic and a row of pictures and texts.")
+    parser: argparse.ArgumentParser = _Parser(
+        prog="mmtg", description="Poems and lyrics from a topic and a row of pictures and texts."
+    )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for command in (write, shakespeare, demo, export, dataset, train, evaluate, score, rating, import_release):
         command.add_to(commands)

@@ -5,13 +5,13 @@ import logging
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 
 from mmtg.data.folder import EPassages
 from mmtg.evaluation.protocol import Protocol
 from mmtg.evaluation.report import record_in_card
+from mmtg.evaluation.tables import Results
 from mmtg.loading import load_pipeline
 from mmtg.training.examples.texts import read_works
 from mmtg.training.poet.phases import train
@@ -35,7 +35,7 @@ def choose_variants(names: Sequence[str] | None) -> list[str]:
 
 def run_variants(
     names: Sequence[str], protocol: Protocol, corpus: Sequence[str], out: Path, settings: Sequence[str] = ()
-) -> dict[str, Any]:
+) -> Results:
     """Several processes may run on one `out`. Each waits for a model that another is training."""
     dataset = protocol.data.name if protocol.data else ""
     works = cache(lambda: read_works(Texts(corpus=list(corpus)), EPassages(dataset)))

@@ -10,7 +10,6 @@ from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -22,14 +21,17 @@ from transformers import set_seed
 from mmtg.data.corpus import Corpus
 from mmtg.data.embedding_cache import fastest_device
 from mmtg.data.folder import EPassages
+from mmtg.loading import is_adapter
+from mmtg.loading.adapters import BASE, load_adapted, open_processor
 from mmtg.modeling import MMTGModel
 from mmtg.modeling.drafts import Draft, write_drafts
 from mmtg.processing.layout import IGNORED_LABEL, Example, collate
+from mmtg.processing.processing_mmtg import MMTGProcessor
+from mmtg.publishing.cards import write_card
 from mmtg.training.assembling.vocabulary import count_tokens
-from mmtg.training.card import write_card
 from mmtg.training.examples.imagination import Imagination, sample_photos
 from mmtg.training.examples.texts import Works, windows
-from mmtg.training.lora import BASE, is_adapter, load_adapted, open_processor, save_adapter
+from mmtg.training.lora import save_adapter
 from mmtg.training.recipe import ActorCriticRecipe
 from mmtg.training.run_folder import claim_folder
 
@@ -75,7 +77,7 @@ def train_actor_critic(recipe: ActorCriticRecipe) -> Path:
 
 
 class ActorCritic:
-    def __init__(self, model: MMTGModel, processor: Any, data: EPassages, recipe: ActorCriticRecipe) -> None:
+    def __init__(self, model: MMTGModel, processor: MMTGProcessor, data: EPassages, recipe: ActorCriticRecipe) -> None:
         self.processor, self.recipe, self.rng = processor, recipe, np.random.default_rng(recipe.seed)
         works = Corpus(recipe.corpus, topic_column="").read(Counter())
         self.works = [part for work in works for part in windows(work, LINES) if len(part.lines) == LINES]
@@ -99,7 +101,7 @@ class ActorCritic:
         judges = nn.ModuleList([self.fit, self.style]).to(self.device)
         self.judges_optimizer = torch.optim.Adam(judges.parameters(), 3e-3)
         self.trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
-        groups: list[dict[str, Any]] = [
+        groups: list[dict] = [
             {"params": self.trained},
             {"params": self.critic.to(self.device).parameters(), "lr": 1e-3},
         ]

@@ -1,10 +1,9 @@
 """The untrained model and its processor, as a recipe describes them."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,6 +11,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, Genera
 
 from mmtg.data.embedding_cache import CachedEncoder
 from mmtg.data.folder import EPassages
+from mmtg.loading import STARTER
 from mmtg.modeling import MMTGConfig, MMTGModel
 from mmtg.modeling.vocabulary_bridge import TokenTable
 from mmtg.processing.encoders import WENLAN
@@ -19,7 +19,7 @@ from mmtg.processing.pictures import list_pictures
 from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.training.examples.imagination import sample_photos, typical_picture
 from mmtg.training.examples.texts import Works
-from mmtg.training.recipe import Recipe
+from mmtg.training.recipe import Recipe, Section
 
 from . import vocabulary
 from .pinyin import mandarin_prosody
@@ -68,7 +68,7 @@ def _begin(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
             f"The recipe's vocabulary is {kind}. A pre-trained decoder needs `decoder`, and a new one "
             "`characters` or `starter`."
         )
-    settings: dict[str, Any] = {
+    settings: Section = {
         "encoder": data.encoder,
         "embedding_size": data.image_embeds.shape[1],
         **recipe.parts.model,
@@ -88,7 +88,8 @@ def _begin(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
     processor = MMTGProcessor(tokenizer, data.encoder, data.encoder_revision, **limits | recipe.parts.processor)
     model = MMTGModel.from_decoder(_decoder(recipe.parts.decoder, processor), **settings | processor.token_ids)
     counts = vocabulary.count_tokens(works, processor, len(model.token_table.rows))
-    processor.subwords = bool(np.median([len(text) for text in processor.token_texts()]) > 1)
+    if kind == "decoder" and "subwords" not in recipe.parts.processor:  # nothing that a decoder saves states it
+        processor.subwords = bool(np.median([len(text) for text in processor.token_texts()]) > 1)
     words = vocabulary.whole_words(works, processor, counts) if model.bridge and processor.subwords else set()
     vocabulary.fill_table(
         model, processor, counts, recipe.words.table_size, known, words - set(recipe.words.medium_words) or None
@@ -106,8 +107,9 @@ def _begin(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
     return Assembly(model, processor, counts, _new_tokens(model, len(counts)))
 
 
-def _learn_medium(model: Any, processor: MMTGProcessor, folder: Path) -> None:
+def _learn_medium(model: MMTGModel, processor: MMTGProcessor, folder: Path) -> None:
     """One axis for each folder of pictures in `folder`, such as oil and ink: from the mean photo to their mean."""
+    assert model.bridge
     groups = [list(group) for _, group in groupby(list_pictures(folder, recursive=True), lambda path: path.parent)]
     encoder = CachedEncoder(processor.clip)
     means = [typical_picture(sample_photos(encoder.embed_pictures(group, "Embedding paintings"))) for group in groups]
@@ -149,8 +151,8 @@ def _new_tokens(model: MMTGModel, old_size: int) -> list[int]:
     return sorted(layout | set(range(old_size, len(model.token_table.rows))))
 
 
-def _open(name: str, data: EPassages, **changes: Any) -> tuple[MMTGModel, MMTGProcessor]:
-    folder = str(files("mmtg") / "starter") if name == "starter" else name
+def _open(name: str, data: EPassages, **changes: object) -> tuple[MMTGModel, MMTGProcessor]:
+    folder = str(STARTER) if name == "starter" else name
     processor = MMTGProcessor.from_pretrained(folder)
     if processor.encoder == WENLAN:
         raise ValueError(f"{name}: a model imported from the authors' release writes, but cannot be trained further.")
@@ -161,7 +163,7 @@ def _open(name: str, data: EPassages, **changes: Any) -> tuple[MMTGModel, MMTGPr
     ), processor
 
 
-def _decoder(description: str | dict[str, Any], processor: MMTGProcessor) -> PreTrainedModel:
+def _decoder(description: str | Section, processor: MMTGProcessor) -> PreTrainedModel:
     size = len(processor.tokenizer)
     if isinstance(description, dict):
         ids = {name: processor.token_ids[name] for name in ("pad_token_id", "eos_token_id")}

@@ -42,7 +42,7 @@ def character_tokenizer(works: Works, size: int, known: Sequence[str] = ()) -> P
 
 
 def has_character_tokenizer(processor: MMTGProcessor) -> bool:
-    return processor.tokenizer.unk_token == UNKNOWN_TOKEN
+    return isinstance(processor.tokenizer.backend_tokenizer.decoder, decoders.Fuse)
 
 
 def count_tokens(works: Works, processor: MMTGProcessor, vocab_size: int) -> np.ndarray:

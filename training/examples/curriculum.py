@@ -1,11 +1,14 @@
 """The curriculum of section 3.5: the plainest positives and negatives first, the harder levels later."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
 from mmtg.data.levels import LEVELS
+
+if TYPE_CHECKING:
+    from .epochs import EpochDataset
 
 PAPER_STAGES = {0: (5, 1), 1: (5, 4, 2, 1), 3: (5, 4, 3, 2, 1)}
 
@@ -31,8 +34,10 @@ class Schedule:
 class CurriculumCallback(TrainerCallback):
     """Tells the dataset which epoch begins. The dataset keeps its length and changes what its indices stand for."""
 
-    def __init__(self, dataset: Any) -> None:
+    def __init__(self, dataset: "EpochDataset") -> None:
         self.dataset = dataset
 
-    def on_epoch_begin(self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **_: Any) -> None:
+    def on_epoch_begin(
+        self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **_: object
+    ) -> None:
         self.dataset.epoch = int(state.epoch or 0)

@@ -5,7 +5,6 @@ Every random choice is seeded by the epoch and the item, so a resumed run and a 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from torch.utils.data import Dataset, Sampler
@@ -91,7 +90,7 @@ class LevelledDataset(EpochDataset):
             self.extra.epoch = self.epoch
             return self.extra[index - self.num_levelled]
         levels, rng = self.schedule.levels(self.epoch), self.rng(index)
-        passage, level = int(self._passage(index)), levels[index % len(levels)]
+        passage, level = int(self._passage(np.array(index))), levels[index % len(levels)]
         row = self.rows[level][passage]
         example = self.maker.with_experiences(Work(row["topic"], row["lines"]), self.data.embeds_of(row), rng)
         higher = [other for other in levels if other > level]
@@ -107,7 +106,7 @@ class LevelledDataset(EpochDataset):
         self.extra.epoch = self.epoch
         return np.concatenate([lengths, self.extra.lengths()])
 
-    def _passage(self, index: Any) -> Any:
+    def _passage(self, index: np.ndarray) -> np.ndarray:
         return (self.epoch * self.num_levelled + index) // self.schedule.width % len(self.passage_lengths)
 
 

@@ -5,22 +5,23 @@ Each phase keeps its checkpoints under `checkpoints/` in the output folder, and 
 
 import logging
 from pathlib import Path
-from typing import Any
 
 from accelerate import PartialState
 from transformers import set_seed
 
 from mmtg.data.folder import EPassages
 from mmtg.data.passages import Work
+from mmtg.loading.adapters import BASE
+from mmtg.publishing.cards import write_card
+from mmtg.sources import is_hub_id
 from mmtg.training.arguments import MMTGTrainingArguments, make_arguments
 from mmtg.training.assembling.assembly import assemble
-from mmtg.training.card import write_card
 from mmtg.training.examples.curriculum import PAPER_STAGES, Schedule
-from mmtg.training.examples.epochs import LevelledDataset, TextDataset
+from mmtg.training.examples.epochs import EpochDataset, LevelledDataset, TextDataset
 from mmtg.training.examples.imagination import Imagination, sample_photos
 from mmtg.training.examples.items import ExampleMaker
 from mmtg.training.examples.texts import Works, most_vivid, read_works, split_works, training_pieces
-from mmtg.training.lora import BASE, add_lora, save_adapter
+from mmtg.training.lora import add_lora, save_adapter
 from mmtg.training.recipe import Recipe
 from mmtg.training.run_folder import claim_folder, last_whole_checkpoint
 
@@ -60,17 +61,13 @@ def train(recipe: Recipe, corpus: Works | None = None) -> Path:
         works = most_vivid(works, processor, imagination.vividness, recipe.texts.vivid_share)
     maker = ExampleMaker(processor, model.config, imagination)
 
-    is_hub_decoder = (
-        isinstance(recipe.parts.decoder, str)
-        and not recipe.parts.start_from
-        and not Path(recipe.parts.decoder).is_dir()
-    )
+    is_hub_decoder = not recipe.parts.start_from and is_hub_id(str(recipe.parts.decoder))
     if recipe.parts.lora is not None and not is_hub_decoder and state.is_main_process:
         model.decoder.save_pretrained(out / BASE)
     trained = model if recipe.parts.lora is None else add_lora(model, recipe.parts.lora, new_tokens)
     for phase, args in phases.items():
         logger.info("Phase: %s", phase)
-        datasets: dict[str, Any] = (
+        datasets = (
             _text_datasets(works, data, maker, seed)
             if phase == "pretraining"
             else _levelled_datasets(recipe, schedule, works, data, maker, args)
@@ -90,7 +87,7 @@ def train(recipe: Recipe, corpus: Works | None = None) -> Path:
     return out
 
 
-def _text_datasets(works: list[Work], data: EPassages, maker: ExampleMaker, seed: int) -> dict[str, Any]:
+def _text_datasets(works: list[Work], data: EPassages, maker: ExampleMaker, seed: int) -> dict[str, EpochDataset]:
     return {
         "train_dataset": TextDataset(works, maker, seed),
         "eval_dataset": TextDataset(split_works(data, "validation"), maker, seed),
@@ -104,7 +101,7 @@ def _levelled_datasets(
     data: EPassages,
     maker: ExampleMaker,
     args: MMTGTrainingArguments,
-) -> dict[str, Any]:
+) -> dict[str, EpochDataset]:
     share = recipe.mix.imagined_share if recipe.mix.imagined else 0
     total = recipe.mix.epoch_size or round(len(data.rows(5, "train")) * schedule.width / (1 - share))
     size = max(round(total * (1 - share)), 1)

@@ -1,12 +1,11 @@
 """`MMTGTrainer`: transformers' `Trainer` with the paper's loss."""
 
 from collections import defaultdict
-from typing import Any
 
 import torch
 from torch import nn
 from torch.utils.data import Sampler
-from transformers import EvalPrediction, Trainer
+from transformers import EvalPrediction, PreTrainedModel, Trainer
 
 from mmtg.data.levels import LOWEST_POSITIVE_LEVEL
 from mmtg.training.arguments import MMTGTrainingArguments
@@ -26,7 +25,7 @@ class MMTGTrainer(Trainer):
 
     args: MMTGTrainingArguments
 
-    def __init__(self, model: Any, args: MMTGTrainingArguments, **kwargs: Any) -> None:
+    def __init__(self, model: PreTrainedModel, args: MMTGTrainingArguments, **kwargs: object) -> None:
         kwargs.setdefault("data_collator", Collator(model.config.pad_token_id))
         kwargs.setdefault("compute_metrics", _summarise)
         if args.muon_learning_rate:
@@ -38,8 +37,12 @@ class MMTGTrainer(Trainer):
             self.add_callback(CurriculumCallback(self.train_dataset))
 
     def compute_loss(
-        self, model: nn.Module, inputs: dict[str, Any], return_outputs: bool = False, num_items_in_batch: Any = None
-    ) -> Any:
+        self,
+        model: nn.Module,
+        inputs: dict[str, torch.Tensor],
+        return_outputs: bool = False,
+        num_items_in_batch: object = None,
+    ) -> torch.Tensor | tuple[torch.Tensor, torch.Tensor]:
         """Equation 10 and the KL term, as a mean over the items."""
         levels, rivals = inputs["levels"], inputs["rivals"]
         outputs = model(**{name: value for name, value in inputs.items() if name not in ("levels", "rivals")})
@@ -54,9 +57,8 @@ class MMTGTrainer(Trainer):
         return (loss, torch.stack([own, rival], 1)) if return_outputs else loss
 
     def prediction_step(
-        self, model: nn.Module, inputs: dict[str, Any], prediction_loss_only: bool, ignore_keys: Any = None
+        self, model: nn.Module, inputs: dict[str, torch.Tensor], prediction_loss_only: bool, ignore_keys: object = None
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        inputs = self._prepare_inputs(inputs)
         with torch.no_grad(), self.compute_loss_context_manager():
             loss, cross_entropies = self.compute_loss(model, inputs, return_outputs=True)
         return loss, cross_entropies, inputs["levels"]
@@ -72,7 +74,7 @@ class MMTGTrainer(Trainer):
                 logs["curriculum_stage"] = self.train_dataset.schedule.stage(self.train_dataset.epoch)
         super().log(logs, start_time)
 
-    def _get_train_sampler(self, train_dataset: Any = None) -> Sampler[int] | None:
+    def _get_train_sampler(self, train_dataset: object = None) -> Sampler[int] | None:
         dataset = self.train_dataset if train_dataset is None else train_dataset
         if not isinstance(dataset, EpochDataset):
             return super()._get_train_sampler(dataset)
@@ -88,7 +90,7 @@ def _summarise(prediction: EvalPrediction) -> dict[str, float]:
     return summary
 
 
-def _muon_arguments(model: Any, args: MMTGTrainingArguments) -> dict[str, Any]:
+def _muon_arguments(model: PreTrainedModel, args: MMTGTrainingArguments) -> dict[str, object]:
     head = model.get_output_embeddings()
     inner = {
         module.weight for module in model.decoder.modules() if isinstance(module, nn.Linear) and module is not head

@@ -3,24 +3,31 @@
 import json
 import logging
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, Trainer, TrainingArguments, set_seed
-from transformers.trainer_pt_utils import LengthGroupedSampler
+from transformers import (
+    AutoModelForSeq2SeqLM,
+    AutoTokenizer,
+    DataCollator,
+    DataCollatorForSeq2Seq,
+    PreTrainedModel,
+    Trainer,
+    TrainingArguments,
+    set_seed,
+)
 
 from mmtg.data.pairs import Pair, read_pairs
 from mmtg.data.tables import read_text
+from mmtg.publishing.cards import write_styler_card
 from mmtg.shakespeare.configuration_styler import SPECIAL_WORDS, LSTMStylerConfig
-from mmtg.shakespeare.modeling_styler import LSTMStyler
+from mmtg.shakespeare.modeling_styler import LSTMStyler, pad
 from mmtg.shakespeare.prose import join_marks, words_of
 from mmtg.shakespeare.styler import FORMAT_VERSION, SETTINGS
 from mmtg.training.arguments import make_arguments
-from mmtg.training.card import write_styler_card
 from mmtg.training.recipe import StyleRecipe
 from mmtg.training.recipe_file import refuse_unknown
 from mmtg.training.run_folder import claim_folder, last_whole_checkpoint
@@ -29,28 +36,22 @@ from .word_embeddings import reduced_embeddings, retrofit
 
 logger = logging.getLogger(__name__)
 
-Collator = Callable[[list[Pair]], dict[str, torch.Tensor]]
+Encode = Callable[[Sequence[str]], list[list[int]]]  # tokenised sentences to ids
 _LONGEST_TRAINED = 60  # tokens
 _FEWEST_USES = 2  # of a word in the LSTMs' vocabulary
 _USES_TO_BE_KNOWN = 3
 
 
-class StyleTrainer(Trainer):
-    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
-        lengths = [len(modern) + len(original) for modern, original in self.train_dataset]
-        return LengthGroupedSampler(self.args.train_batch_size, lengths=lengths)
-
-
 def train_styler(recipe: StyleRecipe) -> Path:
     out = Path(recipe.output_dir)
-    defaults = {"remove_unused_columns": False, "label_names": ["labels"], "prediction_loss_only": True}
+    defaults = {"label_names": ["labels"], "prediction_loss_only": True, "train_sampling_strategy": "group_by_length"}
     args = make_arguments(TrainingArguments, defaults | recipe.training, out / "checkpoints" / "style")
     pairs, validation = (read_pairs(Path(recipe.pairs), split) for split in ("train", "validation"))
     claim_folder(recipe, len(pairs))
     set_seed(args.seed)
-    model, collate = _hub_model(recipe) if recipe.base_model else _lstm(recipe, pairs)
+    model, encode, collator = _hub_model(recipe) if recipe.base_model else _lstm(recipe, pairs)
     short = [pair for pair in pairs if max(len(side.split()) for side in pair) <= _LONGEST_TRAINED]
-    trainer = StyleTrainer(model, args, collate, train_dataset=short, eval_dataset=sorted(validation, key=_length))
+    trainer = Trainer(model, args, collator, _rows(short, encode), _rows(sorted(validation, key=_length), encode))
     trainer.train(resume_from_checkpoint=last_whole_checkpoint(Path(args.output_dir)))
     logger.info("Validation: %s", trainer.evaluate())
 
@@ -65,25 +66,26 @@ def train_styler(recipe: StyleRecipe) -> Path:
     return out
 
 
+def _rows(pairs: list[Pair], encode: Encode) -> list[dict[str, list[int]]]:
+    return [{"input_ids": modern, "labels": original} for modern, original in zip(*map(encode, zip(*pairs)))]
+
+
 def _length(pair: Pair) -> int:
     return len(pair.original)
 
 
-def _hub_model(recipe: StyleRecipe) -> tuple[Any, Collator]:
+def _hub_model(recipe: StyleRecipe) -> tuple[PreTrainedModel, Encode, DataCollator]:
     tokenizer = AutoTokenizer.from_pretrained(recipe.base_model)
     model = AutoModelForSeq2SeqLM.from_pretrained(recipe.base_model, dtype=torch.float32, **recipe.model)
 
-    def collate(pairs: list[Pair]) -> dict[str, torch.Tensor]:
-        inputs, targets = (
-            tokenizer(list(map(join_marks, side)), padding=True, return_tensors="pt") for side in zip(*pairs)
-        )
-        return {**inputs, "labels": targets["input_ids"].masked_fill(targets["attention_mask"] == 0, -100)}
+    def encode(sentences: Sequence[str]) -> list[list[int]]:
+        return tokenizer(list(map(join_marks, sentences)))["input_ids"]
 
     settings = {"task_type": "SEQ_2_SEQ_LM", "target_modules": "all-linear"} | recipe.lora
-    return get_peft_model(model, LoraConfig(**settings)), collate
+    return get_peft_model(model, LoraConfig(**settings)), encode, DataCollatorForSeq2Seq(tokenizer)
 
 
-def _lstm(recipe: StyleRecipe, pairs: list[Pair]) -> tuple[Any, Collator]:
+def _lstm(recipe: StyleRecipe, pairs: list[Pair]) -> tuple[PreTrainedModel, Encode, DataCollator]:
     refuse_unknown(recipe.model, [field.name for field in fields(LSTMStylerConfig)], "The recipe's `model`")
     counts = Counter(word for pair in pairs for side in pair for word in side.lower().split())
     words = [word for word, count in counts.most_common() if count >= _FEWEST_USES]
@@ -92,4 +94,4 @@ def _lstm(recipe: StyleRecipe, pairs: list[Pair]) -> tuple[Any, Collator]:
     entries = read_text(Path(recipe.pairs, "dictionary.tsv")).lower().splitlines()
     dictionary = [cells for entry in entries if len(cells := entry.strip().split("\t")) == 2]
     model.embedding.weight.data[len(SPECIAL_WORDS) :] = retrofit(vectors, words, dictionary)
-    return model, lambda batch: dict(zip(("input_ids", "labels"), map(model.to_ids, zip(*batch))))
+    return model, model.encode, lambda rows: {name: pad([row[name] for row in rows]) for name in rows[0]}

@@ -5,7 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from . import options, ranker
 
@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 _CORPUS_HELP = "lyric files, tables, folders of either, or Hub dataset ids"
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: options.Commands) -> None:
     actions = commands.add_parser("dataset", help="read a corpus, or build a dataset").add_subparsers(
         required=True, metavar="ACTION"
     )
@@ -67,9 +67,9 @@ def build_folder(args: argparse.Namespace) -> None:
     from mmtg.data.build import build_dataset
     from mmtg.data.embedding_cache import CachedEncoder
     from mmtg.data.ranker import Ranker
-    from mmtg.hub import push_folder
     from mmtg.loading import STARTER, encoder_of
     from mmtg.processing.encoders import Encoder
+    from mmtg.publishing.hub import push_folder
 
     options.hide_loading_bars()
     encoder = CachedEncoder(Encoder(args.encoder or encoder_of(STARTER)))

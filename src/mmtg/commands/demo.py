@@ -3,12 +3,11 @@
 import argparse
 import os
 from importlib.util import find_spec
-from typing import Any
 
 from . import options
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: options.Commands) -> None:
     parser = commands.add_parser("demo", help="write poems in a browser")
     options.add_model(parser)
     parser.add_argument("--host", default="127.0.0.1", help="(default: 127.0.0.1, this machine only)")

@@ -3,7 +3,7 @@
 import argparse
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from . import options
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from mmtg.evaluation.protocol import Protocol
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: options.Commands) -> None:
     evaluate = commands.add_parser("evaluate", help="compare models on a dataset's test split and on labelled photos")
     evaluate.add_argument("--model", nargs="+", action="extend", metavar="DIR|ID", help="(default: the starter)")
     evaluate.add_argument("--trust-remote-code", action="store_true", help="run the models' own code")

@@ -2,12 +2,11 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
 
 from . import options
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: options.Commands) -> None:
     parser = commands.add_parser("export", help="save a model as a folder that opens without this package")
     parser.add_argument("out", type=Path, metavar="DIR", help="a new folder, or an earlier export")
     options.add_model(parser)
@@ -24,9 +23,9 @@ def add_to(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtg.exporting import export_model, export_space, export_styler
-    from mmtg.hub import push_folder
     from mmtg.loading import BUNDLED
+    from mmtg.publishing.exporting import export_model, export_space, export_styler
+    from mmtg.publishing.hub import push_folder
 
     if args.style:
         if args.space or args.encoder or args.language:

@@ -2,14 +2,13 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
 
 from . import options
 
 _SPLITS = ("train", "validation", "test")
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: options.Commands) -> None:
     actions = commands.add_parser("import", help="convert the authors' checkpoint or data").add_subparsers(
         required=True, metavar="WHAT"
     )
@@ -29,10 +28,10 @@ def add_to(commands: Any) -> None:
 
 
 def import_model(args: argparse.Namespace) -> None:
-    from mmtg.exporting import check_out, save_model
+    from mmtg.publishing.exporting import check_out, save_model
 
     check_out(args.out)
-    from mmtg.training.authors_checkpoint import import_checkpoint
+    from mmtg.converting.authors_checkpoint import import_checkpoint
 
     save_model(args.out, *import_checkpoint(args.checkpoint, args.token_table, args.vocab, args.decoder_heads))
     print(args.out)

@@ -4,9 +4,10 @@ import argparse
 import codecs
 import json
 import re
-from typing import Any
+from typing import TypeAlias
 
 MAX_SEED = 2**32 - 1
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def positive(text: str) -> int:
@@ -37,7 +38,7 @@ def add_model(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--trust-remote-code", action="store_true", help="run the model's own code, not this package's")
 
 
-def print_json(value: Any) -> None:
+def print_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False))
 
 

@@ -3,7 +3,6 @@
 import argparse
 import logging
 from pathlib import Path
-from typing import Any
 
 from . import options
 
@@ -12,7 +11,7 @@ logger = logging.getLogger(__name__)
 _HELD_OUT_ONE_IN = 5
 
 
-def add_to(actions: Any) -> None:
+def add_to(actions: options.Commands) -> None:
     sheet = actions.add_parser("sheet", help="write a dataset's candidates as a sheet for people to rate")
     train = actions.add_parser("train-ranker", help="train a ranker on filled sheets, for `build --ranker`")
     for parser in (sheet, train):

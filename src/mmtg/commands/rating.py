@@ -2,12 +2,11 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
 
 from . import options
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: options.Commands) -> None:
     actions = commands.add_parser("rating", help="have people rate poems").add_subparsers(
         required=True, metavar="ACTION"
     )

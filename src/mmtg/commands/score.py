@@ -3,12 +3,11 @@
 import argparse
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
 from . import options
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: options.Commands) -> None:
     parser = commands.add_parser("score", help="score files of one passage a line, as in the paper's Table 3")
     parser.add_argument("--samples", required=True, type=Path, metavar="FILE", help="an input's samples are adjacent")
     parser.add_argument("--references", required=True, type=Path, metavar="FILE", help="one for each input")

@@ -3,12 +3,11 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import Any
 
 from . import options
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: options.Commands) -> None:
     parser = commands.add_parser("shakespeare", help="put English into Shakespeare's style, line by line")
     given = parser.add_mutually_exclusive_group()
     given.add_argument("text", nargs="?", metavar="TEXT", help="(default: standard input)")

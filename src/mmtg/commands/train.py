@@ -1,12 +1,11 @@
 """`mmtg train`: train a model by a recipe."""
 
 import argparse
-from typing import Any
 
 from . import options
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: options.Commands) -> None:
     parser = commands.add_parser("train", help="train a model by a recipe")
     parser.add_argument("recipe", nargs="?", help="a YAML file, or a bundled one such as paper (default: default)")
     parser.add_argument("settings", nargs="*", metavar="KEY=VALUE", help="such as curriculum.learning_rate=1e-4")

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from mmtg.data.staging import check_replaceable, staged
-from mmtg.demo import space
 from mmtg.loading import find_model, find_styler, load_pipeline, load_styler
+
+from . import space
 
 _MARKER = "modeling_mmtg.py"
 _OWNED = ("*.py", "*.safetensors", "*config.json", "tokenizer*.json", "README.md", "__pycache__")
@@ -40,7 +41,7 @@ def export_model(
         photos = [experience.path for experience in read_pool(pools, Counter())]
     pipe = load_pipeline(source, trust_remote_code, "cpu")
     if encoder:
-        from mmtg.training.reencoding import reencode
+        from mmtg.converting.reencoding import reencode
 
         reencode(pipe.model, pipe.processor, encoder, photos)
     is_current = (source / "README.md").is_file() and not encoder  # its results hold for its own encoder
@@ -69,7 +70,7 @@ def export_styler(out: Path, styler: str | None = None) -> None:
 
 def save_model(out: Path, model: Any, processor: Any, card: Path | None = None, space_id: str | None = None) -> None:
     """Write the weights, the processor, their code and the card. An earlier export at `out` is replaced."""
-    from mmtg.training.card import ADAPTER_NOTE, link_space, write_card
+    from .cards import ADAPTER_NOTE, link_space, write_card
 
     with staged(out, _MARKER, _OWNED) as folder:
         model.save_pretrained(folder)

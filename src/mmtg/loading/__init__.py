@@ -3,38 +3,34 @@
 import json
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from huggingface_hub import snapshot_download
+from mmtg.sources import check_format, find_folder
+
+if TYPE_CHECKING:
+    from torch.types import Device
+
+    from mmtg.modeling.pipeline_mmtg import MMTGPipeline
+    from mmtg.shakespeare.styler import Styler
 
 STARTER = Path(str(files("mmtg") / "starter"))
 BUNDLED = {"zh": STARTER, "en": STARTER.with_name("english")}
 STYLER = STARTER.with_name("styler")
+_DOWNLOADED = ["*.json", "*.safetensors", "*.py", "*.md"]
 
 
 def find_styler(styler: str | Path | None) -> Path:
-    folder = _find_folder(styler or STYLER)
+    folder = find_folder(styler or STYLER, "model", _DOWNLOADED)
     if not (folder / "styler.json").is_file():
         raise ValueError(f"{styler}: there is no styler.json. Give a styler that this package trained or exported.")
     return folder
-
-
-def _find_folder(name: str | Path) -> Path:
-    if Path(name).is_dir():
-        return Path(name)
-    try:
-        if str(name).count("/") != 1 or Path(name).parent.is_dir():
-            raise FileNotFoundError
-        return Path(snapshot_download(str(name), allow_patterns=["*.json", "*.safetensors", "*.py", "*.md"]))
-    except (OSError, ValueError) as error:
-        raise FileNotFoundError(f"{name}: there is no such model, as a folder or on the Hub. Check it.") from error
 
 
 def find_model(model: str | Path | None, language: str | None = None) -> Path:
     """The model's folder on this machine. It is checked before anything heavy is imported."""
     if language not in (None, *BUNDLED):
         raise ValueError(f"There is no bundled model for {language}. Choose {' or '.join(BUNDLED)}.")
-    folder = _find_folder(model or BUNDLED[language or "zh"])
+    folder = find_folder(model or BUNDLED[language or "zh"], "model", _DOWNLOADED)
     try:
         kind = json.loads((folder / "config.json").read_bytes()).get("model_type")
     except (FileNotFoundError, ValueError, AttributeError):
@@ -55,10 +51,10 @@ def encoder_of(folder: Path) -> str:
 def load_pipeline(
     model: str | Path | None = None,
     trust_remote_code: bool = False,
-    device: Any = None,
+    device: "Device" = None,
     language: str | None = None,
     int8: bool = False,
-) -> Any:
+) -> "MMTGPipeline":
     """The writing pipeline, `MMTGPipeline`.
 
     Args:
@@ -71,7 +67,7 @@ def load_pipeline(
     if int8:
         if str(device or "cpu") != "cpu":
             raise ValueError(f"int8 is for the CPU, and the device is {device}. Leave one of them out.")
-        from mmtg.int8 import to_int8
+        from .int8 import to_int8
 
         pipe = load_pipeline(model, trust_remote_code, "cpu", language)
         to_int8(pipe.model)
@@ -89,7 +85,7 @@ def load_pipeline(
         if trust_remote_code and (folder / "modeling_mmtg.py").is_file():
             return pipeline(TASK, str(folder), trust_remote_code=True, device=device)
         if is_adapter(folder):
-            from mmtg.training.lora import load_adapted, open_processor
+            from .adapters import load_adapted, open_processor
 
             loaded, processor = load_adapted(folder).merge_and_unload(), open_processor(folder)
         else:
@@ -100,14 +96,31 @@ def load_pipeline(
     return MMTGPipeline(loaded, processor=processor, task=TASK, device=device)
 
 
-def load_styler(model: str | Path | None = None, device: Any = None) -> Any:
+def load_styler(model: str | Path | None = None, device: "Device" = None) -> "Styler":
     """A function from modern English to Shakespeare's. `model` is a folder or a Hub id, by default the bundled one."""
     folder = find_styler(model)
 
-    from mmtg.shakespeare.styler import Styler
+    import torch
+    from peft import PeftModel
+    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+    from mmtg.shakespeare.modeling_styler import LSTMStyler
+    from mmtg.shakespeare.styler import FORMAT_VERSION, SETTINGS, Styler
+
+    from .adapters import base_of
+
+    settings = json.loads((folder / SETTINGS).read_bytes())
+    check_format(folder, settings["format_version"], FORMAT_VERSION)
+    known_words = settings.get("known_words", "").split()
+    if settings["model_type"] == LSTMStyler.config_class.model_type:
+        return Styler(LSTMStyler.from_pretrained(folder), None, known_words, device)
+    base = base_of(folder) if is_adapter(folder) else folder
     try:
-        return Styler(folder, device)
+        tokenizer = AutoTokenizer.from_pretrained(base, trust_remote_code=False)
+        loaded = AutoModelForSeq2SeqLM.from_pretrained(base, dtype=torch.float32, trust_remote_code=False)
     except OSError as error:
         cause = str(error).strip().splitlines()[0].rstrip(".")
         raise OSError(f"The styler could not be loaded: {cause}. Its first use needs the network.") from error
+    if is_adapter(folder):
+        loaded = PeftModel.from_pretrained(loaded, str(folder)).merge_and_unload()
+    return Styler(loaded, tokenizer, known_words, device)

@@ -10,9 +10,8 @@ from mmtg.data.embedding_cache import CachedEncoder
 from mmtg.modeling import MMTGModel
 from mmtg.modeling.vocabulary_bridge import TokenTable
 from mmtg.processing.processing_mmtg import MMTGProcessor
-
-from .assembling.vocabulary import add_glosses, embed_tokens
-from .examples.imagination import sample_photos, typical_picture
+from mmtg.training.assembling.vocabulary import add_glosses, embed_tokens
+from mmtg.training.examples.imagination import sample_photos, typical_picture
 
 
 def reencode(model: MMTGModel, processor: MMTGProcessor, encoder: str, photos: Sequence[Path]) -> None:

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -14,9 +13,8 @@ from mmtg.modeling import MMTGConfig, MMTGModel
 from mmtg.processing.encoders import WENLAN
 from mmtg.processing.layout import END_TOKEN, LINE_TOKEN, START_TOKEN
 from mmtg.processing.processing_mmtg import MMTGProcessor
-
-from .recipe import Recipe
-from .recipe_file import load_recipe
+from mmtg.training.recipe import Recipe
+from mmtg.training.recipe_file import load_recipe
 
 _LAYOUT_TOKENS = {"[#START#]": START_TOKEN, "[#EOS#]": LINE_TOKEN, "[SEP]": END_TOKEN}
 _MODULES = {
@@ -100,7 +98,9 @@ def _rename(state: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
     return weights | {prefix.sub(lambda found: _MODULES[found[0]], name): value for name, value in state.items()}
 
 
-def _config(weights: dict[str, Any], heads: int, decoder_heads: int | None, processor: MMTGProcessor) -> MMTGConfig:
+def _config(
+    weights: dict[str, torch.Tensor], heads: int, decoder_heads: int | None, processor: MMTGProcessor
+) -> MMTGConfig:
     vocab_size, width = weights["decoder.transformer.wte.weight"].shape
     hidden_size, embedding_size = weights["experience_encoder.topic_channel.linear.weight"].shape
     if not decoder_heads and width % _GPT2_HEAD_WIDTH:

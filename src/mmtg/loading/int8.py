@@ -1,11 +1,11 @@
 """The opt-in fast path for CPUs. Writing one token reads every weight once, so smaller weights write faster."""
 
-from typing import Any
-
 import torch
 from torch import nn
 from transformers.activations import NewGELUActivation
 from transformers.pytorch_utils import Conv1D
+
+from mmtg.modeling import MMTGModel
 
 _KERNEL_WIDTH = 16  # torch's kernel reads this many inputs at a time, so other layers stay as they are
 
@@ -30,7 +30,7 @@ class Int8Linear(nn.Module):
 
 
 @torch.no_grad()
-def to_int8(model: Any) -> Any:
+def to_int8(model: MMTGModel) -> MMTGModel:
     """Change the decoder of a float32 model in place. It can then write, but not be trained or saved."""
     for name, module in list(model.decoder.named_modules()):
         if isinstance(module, NewGELUActivation):  # the same function, in one kernel in place of eight

@@ -1,0 +1,1 @@
+"""Converting a model: from the authors' release, or to another encoder."""

@@ -1,0 +1,29 @@
+"""What a name stands for, a folder or a Hub repository, and whether this release can read what is there."""
+
+import re
+from pathlib import Path
+
+from huggingface_hub import snapshot_download
+
+
+def is_hub_id(name: str | Path) -> bool:
+    """`runs/typo` is a mistyped path where `runs` is a folder."""
+    return bool(re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", str(name), re.ASCII)) and not Path(name).parent.is_dir()
+
+
+def find_folder(name: str | Path, repo_type: str, patterns: list[str] | None = None) -> Path:
+    """The folder itself, or the repository's files that match `patterns`, downloaded."""
+    if Path(name).is_dir():
+        return Path(name)
+    try:
+        if not is_hub_id(name):
+            raise FileNotFoundError
+        return Path(snapshot_download(str(name), repo_type=repo_type, allow_patterns=patterns))
+    except (OSError, ValueError) as error:
+        message = f"{name}: there is no such {repo_type}, as a folder or on the Hub. Check it."
+        raise FileNotFoundError(message) from error
+
+
+def check_format(where: str | Path, found: int, newest: int) -> None:
+    if found > newest:
+        raise ValueError(f"{where}: this has format {found}, and this release reads up to {newest}. Upgrade mmtg.")
