@@ -68,9 +68,9 @@ def main(kinds_file: str, photos: str, *corpus: str) -> None:
     free = [{"embeds": (0 * own[0], own, 0 * own)} for own in pictures]
     order = sorted(range(POEMS), key=lambda number: sum(line.length for line in templates[number]))
 
-    for name, enforce in (("unconstrained", None), ("enforced", True), ("enforcement off", False)):
-        inputs = [free[number] | ({} if enforce is None else shapes[number]) for number in order]
-        written = pipe(inputs, seed=0, batch_size=50, candidates=1, enforce_plan=enforce is not False)
+    for name, enforce in (("unconstrained", False), ("enforced", True)):
+        inputs = [free[number] | (shapes[number] if enforce else {}) for number in order]
+        written = pipe(inputs, seed=0, batch_size=50, candidates=1)
         poems = {number: samples[0] for number, samples in zip(order, written)}
         named = []
         for number, poem in poems.items():
@@ -80,7 +80,7 @@ def main(kinds_file: str, photos: str, *corpus: str) -> None:
             named.append(naming(lines, [kind.words for kind, _ in rows[number]]))
         figures = dict(zip(("naming", "others"), map(pooled, zip(*named))))
         figures["fluency"] = pooled(index.fluency(poem["lines"]) for poem in poems.values())
-        if enforce is not None:
+        if enforce:
             kept = [check(poems[n]["lines"], templates[n], shapes[n]["rhyme"], prosody) for n in order]
             for part in ("lengths", "pins", "tones", "rhyme"):
                 figures[part] = np.mean([one[part] for one in kept if part in one])

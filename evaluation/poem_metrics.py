@@ -11,7 +11,7 @@ from mmtg.processing.texts import normalize_text
 
 from .ngram_metrics import ngrams
 
-Poem = Sequence[str]
+Lines = Sequence[str]
 
 
 class Share(NamedTuple):
@@ -28,7 +28,7 @@ def pooled(shares: Iterable[Share]) -> float:
 class CorpusIndex:
     """The lines of a corpus, and the character bigrams within them."""
 
-    def __init__(self, works: Iterable[Poem]) -> None:
+    def __init__(self, works: Iterable[Lines]) -> None:
         self.lines: set[str] = set()
         self.bigrams: set[str] = set()
         for work in works:
@@ -36,20 +36,20 @@ class CorpusIndex:
                 self.lines.add(line)
                 self.bigrams.update(ngrams(line, 2))
 
-    def fluency(self, poem: Poem) -> Share:
+    def fluency(self, poem: Lines) -> Share:
         bigrams = [bigram for line in _plain(poem) for bigram in ngrams(line, 2)]
         return Share(sum(bigram in self.bigrams for bigram in bigrams), len(bigrams))
 
-    def copying(self, poem: Poem) -> Share:
+    def copying(self, poem: Lines) -> Share:
         return Share(sum(line in self.lines for line in _plain(poem)), len(poem))
 
 
-def repetition(poem: Poem) -> Share:
+def repetition(poem: Lines) -> Share:
     characters = "".join(poem)
     return Share(len(characters) - len(set(characters)), len(characters))
 
 
-def variety(poems: Iterable[Poem]) -> list[Share]:
+def variety(poems: Iterable[Lines]) -> list[Share]:
     """Each poem's lines that no earlier line equals."""
     seen: set[str] = set()
     shares = []
@@ -59,7 +59,7 @@ def variety(poems: Iterable[Poem]) -> list[Share]:
     return shares
 
 
-def naming(poem: Poem, kinds: Sequence[str | Sequence[str]]) -> tuple[Share, Share]:
+def naming(poem: Lines, kinds: Sequence[str | Sequence[str]]) -> tuple[Share, Share]:
     """How often a picture's kind is named in its own couplet, and in each other couplet."""
     named = np.array([[names(couplet, kind) for couplet in _one_each(poem, len(kinds))] for kind in kinds])
     own = int(named.trace())
@@ -75,7 +75,7 @@ def grounding(couplet_embeds: np.ndarray, image_embeds: np.ndarray) -> Share:
     return Share(float((best.diagonal() / best.sum(-1)).sum()), len(image_embeds))
 
 
-def _one_each(poem: Poem, count: int) -> list[str]:
+def _one_each(poem: Lines, count: int) -> list[str]:
     found = couplets(poem)
     if len(found) != count:
         raise ValueError(f"There are {len(found)} couplets for {count} pictures. Give two lines for each.")
@@ -89,6 +89,6 @@ def names(couplet: str, kind: str | Sequence[str]) -> bool:
     return any(re.search(rf"(?<![a-z]){re.escape(word.lower())}(e?s)?(?![a-z])", couplet.lower()) for word in kind)
 
 
-def _plain(lines: Poem) -> list[str]:
+def _plain(lines: Lines) -> list[str]:
     """One conversion for the whole poem, which is several times faster than one for each line."""
     return [line.strip() for line in normalize_text("\ue000".join(lines)).split("\ue000")] if lines else []

@@ -17,7 +17,7 @@ from mmtg.processing.encoders import WENLAN
 
 from .kinds import Kind, draw_rows
 from .ngram_metrics import LINE_SEPARATOR, ORDERS
-from .poem_metrics import CorpusIndex, Poem, Share, grounding, naming, repetition, variety
+from .poem_metrics import CorpusIndex, Lines, Share, grounding, naming, repetition, variety
 from .scoring import score_orders, score_samples
 from .statistics import summarise
 
@@ -116,7 +116,7 @@ class Protocol:
         groups = [passages[start : start + len(orders)] for start in range(0, len(passages), len(orders))]
         return score_orders([group[0] for group in groups], [group[1:] for group in groups])
 
-    def _on_kinds(self, pipe: MMTGPipeline, shares: Shares) -> list[Poem]:
+    def _on_kinds(self, pipe: MMTGPipeline, shares: Shares) -> list[Lines]:
         rows = draw_rows(self.kinds, self.naming_poems, pipe.processor.max_steps, self.seed)
         paths = sorted({path for row in rows for _, path in row})
         embedded = dict(zip(paths, CachedEncoder(pipe.processor.clip).embed_pictures(paths, "Embedding photos")))
@@ -138,12 +138,12 @@ class Protocol:
             shuffled.append(one | {"embeds": (one["embeds"][0], images, texts)})
         return shuffled
 
-    def _write(self, pipe: MMTGPipeline, inputs: list[Row], **options: object) -> list[list[Poem]]:
+    def _write(self, pipe: MMTGPipeline, inputs: list[Row], **options: object) -> list[list[Lines]]:
         written = pipe(inputs, seed=self.seed, batch_size=BATCH_SIZE, **options)
         return [[poem["lines"] for poem in group] for group in written]
 
 
-def _joined(poems: Sequence[Poem]) -> list[str]:
+def _joined(poems: Sequence[Lines]) -> list[str]:
     return [LINE_SEPARATOR.join(poem) for poem in poems]
 
 

@@ -1,7 +1,5 @@
 """The model's configuration. Its defaults are the paper's model, and every variant is a field."""
 
-from typing import Any
-
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
@@ -30,8 +28,6 @@ class MMTGConfig(PreTrainedConfig):
         authors_variant: Compute what the authors' released code does, in place of equations 3 to 8.
         vocabulary_bridge: Read each embedding as a mix of the decoder's own token embeddings. The decoder then
             takes its own embeddings too, and there is no projector.
-        bridge_top_k: Tokens in that mix.
-        bridge_temperature: Temperature of the softmax that weights them.
         medium_rank: Axes of a picture's embedding that tell its medium, and that the bridge ignores.
         clue_tokens: For each kind of clue, such as `scene`, the tokens that it is read among.
         direct_path: Add a step's own picture and text to its e_k.
@@ -53,7 +49,7 @@ class MMTGConfig(PreTrainedConfig):
         )
     }
 
-    text_config: Any = None
+    text_config: PreTrainedConfig = None
     embedding_size: int = 512
     encoder: str = "OFA-Sys/chinese-clip-vit-base-patch16"
     token_templates: list[str] | tuple[str, ...] = ("{}",)
@@ -71,8 +67,6 @@ class MMTGConfig(PreTrainedConfig):
     authors_variant: bool = False
 
     vocabulary_bridge: bool = False
-    bridge_top_k: int = 12
-    bridge_temperature: float = 1.0
     medium_rank: int = 0
     clue_tokens: dict[str, list[int]] | None = None
     direct_path: bool = False
@@ -88,7 +82,7 @@ class MMTGConfig(PreTrainedConfig):
     eos_token_id: int = 3
     format_version: int = FORMAT_VERSION
 
-    def __post_init__(self, **kwargs: Any) -> None:
+    def __post_init__(self, **kwargs: object) -> None:
         super().__post_init__(**kwargs)
         if self.format_version > FORMAT_VERSION:
             raise ValueError(

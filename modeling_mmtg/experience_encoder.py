@@ -9,6 +9,7 @@ from .channels import GRUChannel, TopicChannel, TransformerChannel
 from .configuration_mmtg import MMTGConfig
 from .fusion import Fusion
 from .spanning_influence import SpanningInfluence, gaussian_kl
+from .vocabulary_bridge import Reading
 
 
 class Masks(NamedTuple):
@@ -25,6 +26,14 @@ class EncodedExperiences(NamedTuple):
     kl: torch.Tensor  # (batch,)
     alpha: torch.Tensor  # (batch, picture or text, heads, j, k)
     beta: torch.Tensor  # each step's share of topic, picture and text: (batch, steps, 3)
+
+
+class Encoding(NamedTuple):
+    """All that the model makes of the experiences. Only a model with a bridge has a reading."""
+
+    experiences: EncodedExperiences
+    masks: Masks
+    reading: Reading | None
 
 
 class ExperienceEncoder(nn.Module):

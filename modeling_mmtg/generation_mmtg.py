@@ -1,14 +1,26 @@
 """Writing, through transformers' own cached loop. The experiences are encoded once, before it starts."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
 from torch.nn.functional import pad
-from transformers import GenerationConfig, GenerationMixin, LogitsProcessorList, RepetitionPenaltyLogitsProcessor
+from transformers import (
+    Cache,
+    GenerationConfig,
+    GenerationMixin,
+    LogitsProcessor,
+    LogitsProcessorList,
+    RepetitionPenaltyLogitsProcessor,
+)
+from transformers.utils import ModelOutput
 
 from .authors_variant import PadEndsLine
-from .line_plan import SPELLING, Plan, at_lines, complete_plan, in_plan, line_endings, locate, settle_rhymes
+from .experience_encoder import Encoding
+from .line_plan import SPELLING, PlanTensors, at_lines, complete_plan, in_plan, locate
 from .logits_processors import Guidance, PlanEnforcer, ReadingBias, ReusePenalty, Sparing, TokenClasses
+from .options import Keywords, Settings, look_up
+from .rhyming import settle_rhymes
 from .vocabulary_bridge import Reading
 
 EXPERIENCE_INPUTS = (
@@ -27,9 +39,7 @@ class Writing(NamedTuple):
 
     classes: TokenClasses
     reading: Reading | None
-    reuse_penalty: float
-    reading_bias: float
-    enforce_plan: bool
+    settings: Settings
 
 
 class MMTGGenerationMixin(GenerationMixin):
@@ -40,70 +50,64 @@ class MMTGGenerationMixin(GenerationMixin):
         generation_config: GenerationConfig | None = None,
         *,
         token_classes: torch.Tensor | None = None,
-        enforce_plan: bool = True,
+        encoding: Encoding | None = None,
         **kwargs: Any,
-    ) -> Any:
-        """Takes what `MMTGProcessor` returns, and transformers' options. It adds these, here or in the config:
+    ) -> torch.Tensor | ModelOutput:
+        """Takes what `MMTGProcessor` returns, and transformers' options. It adds those of `Settings`.
 
-        - `reuse_penalty`: taken from a token's score for each time that the passage has used it.
-        - `reading_bias`: added to the tokens that a step's experience reads as, until one is written.
-        - `guidance_scale` is against the same prompt and plan without the experiences.
+        `guidance_scale` is against the same prompt and plan without the experiences. `encoding` is what
+        `encode_experiences` made of these inputs, if that is known.
         """
-
-        def setting(name: str) -> Any:
-            found = (
-                kwargs.get(name),
-                getattr(generation_config, name, None),
-                getattr(self.generation_config, name, None),
-            )
-            return next((value for value in found if value is not None), None)
-
+        setting = look_up(kwargs, generation_config, self.generation_config)
         if setting("prefill_chunk_size"):
             raise ValueError("prefill_chunk_size is not supported: a token finds its line from the whole sequence.")
         input_ids = self._with_start(kwargs.pop("input_ids", inputs), kwargs)
-        encoded, masks, reading = self.encode_experiences(*(kwargs.pop(name, None) for name in EXPERIENCE_INPUTS))
-        plan = complete_plan(masks.step, *(kwargs.pop(name, None) for name in Plan._fields))
-        weights = [setting(name) or 0.0 for name in ("reuse_penalty", "reading_bias")]
-        writing = Writing(self._classes(token_classes), reading, weights[0], weights[1], enforce_plan)
-        kwargs = {name: value for name, value in kwargs.items() if name not in Writing._fields}
+        experiences = [kwargs.pop(name, None) for name in EXPERIENCE_INPUTS]
+        encoded, masks, reading = encoding or self.encode_experiences(*experiences)
+        plan = complete_plan(masks.step, *(kwargs.pop(name, None) for name in PlanTensors._fields))
+        writing = Writing(self._classes(token_classes), reading, Settings.read(setting))
         if setting("max_new_tokens") is None and setting("max_length") is None:
             kwargs["max_new_tokens"] = plan.line_steps.shape[1] * (self.config.max_line_length + 2)
         for name in ("eos_token_id", "pad_token_id"):
             if setting(name) is None:
                 kwargs[name] = getattr(self.config, name)
 
+        kwargs = {name: value for name, value in kwargs.items() if name not in Settings._fields}
         outputs = super().generate(
             input_ids, generation_config, experience_embeds=encoded.embeds, writing=writing, **plan._asdict(), **kwargs
         )
-        if enforce_plan:
-            self._spell_pins(outputs if isinstance(outputs, torch.Tensor) else outputs.sequences, plan)
+        self._spell_pins(outputs if isinstance(outputs, torch.Tensor) else outputs.sequences, plan)
         return outputs
 
     def prepare_inputs_for_generation(
-        self, input_ids: torch.Tensor, writing: Writing | None = None, **kwargs: Any
-    ) -> dict[str, Any]:
+        self, input_ids: torch.Tensor, writing: Writing | None = None, **kwargs: torch.Tensor
+    ) -> dict[str, object]:
         if writing is not None and (kwargs["line_rhymes"] < 0).any():
-            endings = line_endings(input_ids, locate(input_ids, self.config), kwargs["line_rhymes"].shape[1])
-            kwargs["line_rhymes"] = settle_rhymes(kwargs["line_rhymes"], endings, writing.classes.rhyme)
+            places = locate(input_ids, self.config)
+            kwargs["line_rhymes"] = settle_rhymes(input_ids, places, kwargs["line_rhymes"], writing.classes.rhyme)
         return super().prepare_inputs_for_generation(input_ids, sequence_ids=input_ids, **kwargs)
 
     def _get_logits_processor(
-        self, generation_config: GenerationConfig, logits_processor: Any, model_kwargs: dict[str, Any], **kwargs: Any
+        self,
+        generation_config: GenerationConfig,
+        logits_processor: LogitsProcessorList,
+        model_kwargs: Keywords,
+        **kwargs: object,
     ) -> LogitsProcessorList:
         """Guidance comes first, on the raw scores. The plan comes last before sampling, so nothing overrules it."""
-        writing, plan = model_kwargs["writing"], Plan(*(model_kwargs[name] for name in Plan._fields))
-        first: list[Any] = [PadEndsLine(self.config)] if self.config.authors_variant else []
+        writing, plan = model_kwargs["writing"], PlanTensors(*(model_kwargs[name] for name in PlanTensors._fields))
+        first: list[LogitsProcessor] = [PadEndsLine(self.config)] if self.config.authors_variant else []
         # transformers' own guidance would call the model without the prompt and the plan.
         scale, generation_config.guidance_scale = generation_config.guidance_scale, None
         if scale not in (None, 1):
             use_cache = generation_config.use_cache and generation_config.num_beams == 1
             first.append(Guidance(scale, self._unguided(model_kwargs), use_cache))
-        if writing.reuse_penalty:
-            first.append(ReusePenalty(writing.reuse_penalty, plan, self.config))
-        if writing.reading_bias and writing.reading is not None:
-            reading = Reading(*(_for_rows(part, len(plan.line_steps)) for part in writing.reading.by_step()))
-            first.append(ReadingBias(writing.reading_bias, reading, plan, self.config))
-        enforcer = PlanEnforcer(plan, writing.classes, self.config, writing.enforce_plan)
+        if writing.settings.reuse_penalty:
+            first.append(ReusePenalty(writing.settings.reuse_penalty, plan, self.config))
+        if writing.settings.reading_bias and writing.reading is not None:
+            reading = Reading(*(for_rows(part, len(plan.line_steps)) for part in writing.reading.by_step()))
+            first.append(ReadingBias(writing.settings.reading_bias, reading, plan, self.config))
+        enforcer = PlanEnforcer(plan, writing.classes, self.config)
         usual = super()._get_logits_processor(
             generation_config=generation_config,
             logits_processor=LogitsProcessorList([*logits_processor, enforcer]),
@@ -116,22 +120,24 @@ class MMTGGenerationMixin(GenerationMixin):
             + [Sparing(one, line_break) if isinstance(one, RepetitionPenaltyLogitsProcessor) else one for one in usual]
         )
 
-    def _unguided(self, model_kwargs: dict[str, Any]) -> Any:
-        fixed = {name: model_kwargs[name] for name in (*Plan._fields, "writing")}
-        fixed |= {"experience_embeds": torch.zeros_like(model_kwargs["experience_embeds"]), "logits_to_keep": 1}
-        prompt_mask = model_kwargs["attention_mask"]
+    def advance(
+        self, input_ids: torch.Tensor, attention_mask: torch.Tensor, cache: Cache | None, model_kwargs: Keywords
+    ) -> ModelOutput:
+        """One pass, over the last token if there is a cache. `model_kwargs` are the loop's, and may have more rows."""
+        given = {name: model_kwargs[name][: len(input_ids)] for name in (*PlanTensors._fields, "experience_embeds")}
+        given |= {"next_sequence_length": None if cache is None else 1, "writing": model_kwargs["writing"]}
+        given |= {"cache": cache, "attention_mask": attention_mask, "logits_to_keep": 1}
+        return self(**self.prepare_inputs_for_generation(input_ids, **given))
 
-        def run(input_ids: torch.Tensor, cache: Any) -> Any:
-            mask = prompt_mask
-            if mask is not None:
-                mask = pad(mask, (0, input_ids.shape[1] - mask.shape[1]), value=1)
-            new = None if cache is None else 1
-            inputs = {"next_sequence_length": new, "cache": cache, "attention_mask": mask, **fixed}
-            return self(**self.prepare_inputs_for_generation(input_ids, **inputs))
+    def unpadded(self, input_ids: torch.Tensor) -> torch.Tensor:
+        """The attention mask of rows that are padded on the left."""
+        return (input_ids != self.config.pad_token_id).cummax(-1).values.long()
 
-        return run
+    def _unguided(self, model_kwargs: Keywords) -> Callable[[torch.Tensor, Cache | None], ModelOutput]:
+        blank = model_kwargs | {"experience_embeds": torch.zeros_like(model_kwargs["experience_embeds"])}
+        return lambda input_ids, cache: self.advance(input_ids, self.unpadded(input_ids), cache, blank)
 
-    def _with_start(self, input_ids: torch.Tensor | None, kwargs: dict[str, Any]) -> torch.Tensor:
+    def _with_start(self, input_ids: torch.Tensor | None, kwargs: Keywords) -> torch.Tensor:
         """Ids that hold no START are all prompt."""
         if input_ids is None:
             raise ValueError("generate needs input_ids. Pass what the processor returns.")
@@ -148,15 +154,15 @@ class MMTGGenerationMixin(GenerationMixin):
         rhyme, tone, is_letter = pad(token_classes, (0, size - token_classes.shape[1]))
         return TokenClasses(rhyme, tone, is_letter.bool())
 
-    def _spell_pins(self, sequences: torch.Tensor, plan: Plan) -> None:
+    def _spell_pins(self, sequences: torch.Tensor, plan: PlanTensors) -> None:
         """Put each pin that carries a spelling in the place of the token that stood in for it."""
-        plan = Plan(*(_for_rows(part, len(sequences)) for part in plan))
+        plan = PlanTensors(*(for_rows(part, len(sequences)) for part in plan))
         places = locate(sequences, self.config)
         column = torch.arange(plan.line_pins.shape[-1], device=sequences.device) == places.written[..., None] - 1
         pins = (at_lines(plan.line_pins, places.line) * column).sum(-1) * in_plan(places, plan)
         sequences.copy_(torch.where((pins >= SPELLING) & (pins % SPELLING == sequences), pins, sequences))
 
 
-def _for_rows(values: torch.Tensor, rows: int) -> torch.Tensor:
+def for_rows(values: torch.Tensor, rows: int) -> torch.Tensor:
     """Each input's values once for each of its samples or beams."""
     return values.repeat_interleave(rows // len(values), 0)

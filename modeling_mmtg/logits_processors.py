@@ -4,13 +4,15 @@ Each works out its place from the token ids, so it holds for any batch, sample o
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
-from transformers import LogitsProcessor
+from transformers import Cache, LogitsProcessor
+from transformers.utils import ModelOutput
 
 from .configuration_mmtg import MMTGConfig
-from .line_plan import SPELLING, Places, Plan, at_lines, line_endings, locate, next_pins, next_tones, settle_rhymes
+from .line_plan import SPELLING, Places, PlanTensors, at_lines, locate, next_pins, next_tones
+from .rhyming import rhyming_tokens
 from .vocabulary_bridge import Reading
 
 _GROWTH_TOKENS = 8
@@ -30,7 +32,9 @@ class Guidance(LogitsProcessor):
     `unguided` takes the sequence and a cache, and runs the model that way. Beams swap rows, so they go without a cache.
     """
 
-    def __init__(self, scale: float, unguided: Callable[[torch.Tensor, Any], Any], use_cache: bool) -> None:
+    def __init__(
+        self, scale: float, unguided: Callable[[torch.Tensor, Cache | None], ModelOutput], use_cache: bool
+    ) -> None:
         self.scale, self.unguided, self.use_cache = scale, unguided, use_cache
         self.cache = None
 
@@ -43,7 +47,7 @@ class Guidance(LogitsProcessor):
 class ReusePenalty(LogitsProcessor):
     """Takes `penalty` from a token's score for each time that the passage has used it, or a later line pins it."""
 
-    def __init__(self, penalty: float, plan: Plan, config: MMTGConfig) -> None:
+    def __init__(self, penalty: float, plan: PlanTensors, config: MMTGConfig) -> None:
         self.penalty, self.pins, self.config = penalty, plan.line_pins, config
 
     def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
@@ -75,7 +79,7 @@ class ReadingBias(LogitsProcessor):
     picture's name would open every couplet.
     """
 
-    def __init__(self, bias: float, reading: Reading, plan: Plan, config: MMTGConfig) -> None:
+    def __init__(self, bias: float, reading: Reading, plan: PlanTensors, config: MMTGConfig) -> None:
         self.bias, self.plan, self.config = bias, plan, config
         self.token_ids, self.weights = reading
 
@@ -91,19 +95,10 @@ class ReadingBias(LogitsProcessor):
 
 
 class PlanEnforcer(LogitsProcessor):
-    """Allows only tokens that keep the plan: its lengths, pins, tones and rhymes, with no rhyme word used twice.
+    """Allows only tokens that keep the plan: its lengths, pins, tones and rhymes, with no rhyme word used twice."""
 
-    Without `strict` it only counts lines: none is empty or over the limit, and the passage ends after the last.
-    """
-
-    def __init__(self, plan: Plan, classes: TokenClasses, config: MMTGConfig, strict: bool = True) -> None:
-        self.plan = plan if strict else Plan(plan.line_steps, *(torch.zeros_like(part) for part in plan[1:]))
-        if not strict:
-            self.plan.line_pins.fill_(-1)
-        self.classes, self.config = classes, config
-        last = (self.plan.line_lengths - 1)[..., None] == torch.arange(plan.line_pins.shape[-1]).to(plan.line_pins)
-        pinned = torch.where(last, self.plan.line_pins, -1).amax(-1)
-        self.pinned_endings = torch.where(pinned >= 0, pinned % SPELLING, -1)
+    def __init__(self, plan: PlanTensors, classes: TokenClasses, config: MMTGConfig) -> None:
+        self.plan, self.classes, self.config = plan, classes, config
 
     def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
         config, plan, classes = self.config, self.plan, self.classes
@@ -113,7 +108,7 @@ class PlanEnforcer(LogitsProcessor):
         limit = torch.where(length > 0, length, config.max_line_length)
 
         allowed = (classes.is_letter | (length == 0)) & ((classes.tone == tone) | (tone == 0))
-        rhyming = self._rhyming(input_ids, everywhere, here)
+        rhyming = rhyming_tokens(input_ids, everywhere, plan, classes.rhyme)
         # A small vocabulary may run out of a rhyme. One that the model chose for itself is then given up.
         exhausted = ~(rhyming & allowed & scores.isfinite()).any(-1, keepdim=True)
         rhyming |= exhausted & (at_lines(plan.line_rhymes, here.line) < 0)
@@ -133,13 +128,3 @@ class PlanEnforcer(LogitsProcessor):
         if scores.amax(-1).isneginf().any():
             raise ValueError("The vocabulary has no word left for this rhyme and tone. Choose another rhyme.")
         return scores
-
-    def _rhyming(self, input_ids: torch.Tensor, everywhere: Places, here: Places) -> torch.Tensor:
-        """The tokens that may end the current line, `(batch, vocabulary)`."""
-        line_rhymes, token_rhymes = self.plan.line_rhymes, self.classes.rhyme
-        endings = line_endings(input_ids, everywhere, line_rhymes.shape[1])
-        rhyme = at_lines(settle_rhymes(line_rhymes, endings, token_rhymes), here.line)
-        fits = torch.where(rhyme > 0, token_rhymes == rhyme, token_rhymes > 0)
-        used = torch.where(endings >= 0, endings, self.pinned_endings)
-        used = torch.where((line_rhymes != 0) & (used >= 0), used, self.config.eos_token_id)
-        return fits.scatter(1, used, False) | (rhyme == 0)

@@ -5,7 +5,7 @@ The decoder sees only real tokens: lines are not padded to slots, and each token
 
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import torch
 from torch import nn
@@ -14,11 +14,11 @@ from transformers.utils import ModelOutput
 
 from .authors_variant import AuthorsEncoder, slot_layout
 from .configuration_mmtg import MMTGConfig
-from .experience_encoder import EncodedExperiences, ExperienceEncoder, Masks
+from .experience_encoder import Encoding, ExperienceEncoder, Masks
 from .generation_mmtg import MMTGGenerationMixin
-from .line_plan import Places, Plan, PlanEmbedding, at_lines, complete_plan, in_plan, locate
+from .line_plan import Places, PlanEmbedding, PlanTensors, at_lines, complete_plan, in_plan, locate
 from .pipeline_mmtg import CUSTOM_PIPELINES
-from .vocabulary_bridge import Reading, TokenTable, VocabularyBridge
+from .vocabulary_bridge import TokenTable, VocabularyBridge
 
 IGNORED_LABEL = -100
 
@@ -56,9 +56,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         self.bridge: VocabularyBridge | None = None
         self.projector: nn.Module | None = None
         if config.vocabulary_bridge:
-            self.bridge = VocabularyBridge(
-                vocab_size, config.embedding_size, config.bridge_top_k, config.bridge_temperature, config.medium_rank
-            )
+            self.bridge = VocabularyBridge(vocab_size, config.embedding_size, config.medium_rank)
         else:
             inner = config.projector_size or config.hidden_size
             self.projector = nn.Sequential(nn.Linear(config.embedding_size, inner), nn.Tanh(), nn.Linear(inner, width))
@@ -70,17 +68,17 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
             self.get_input_embeddings().requires_grad_(False)  # the token table stands in for them
 
     @classmethod
-    def from_decoder(cls, decoder: PreTrainedModel, **config: Any) -> Self:
+    def from_decoder(cls, decoder: PreTrainedModel, **config: object) -> Self:
         """A new model around a causal language model, whose weights are kept."""
         # A new config resets the attention of those inside it, and a decoder without one attends with no causal mask.
         attention = decoder.config._attn_implementation
         return cls(MMTGConfig(text_config=decoder.config, attn_implementation=attention, **config), decoder)
 
-    def save_pretrained(self, *args: Any, **kwargs: Any) -> Any:
+    def save_pretrained(self, *args: object, **kwargs: object) -> None:
         """The folder also opens through `AutoModelForCausalLM` and `transformers.pipeline`."""
         self.config.auto_map = dict.fromkeys(("AutoModel", "AutoModelForCausalLM"), "modeling_mmtg.MMTGModel")
         self.config.custom_pipelines = deepcopy(CUSTOM_PIPELINES)
-        return super().save_pretrained(*args, **kwargs)
+        super().save_pretrained(*args, **kwargs)
 
     def get_input_embeddings(self) -> nn.Module:
         return self.decoder.get_input_embeddings()
@@ -109,11 +107,8 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         image_mask: torch.Tensor | None = None,
         text_mask: torch.Tensor | None = None,
         step_mask: torch.Tensor | None = None,
-    ) -> tuple[EncodedExperiences, Masks, Reading | None]:
-        """e_k with its weights, the completed masks, and what the bridge read, if there is one.
-
-        Without a mask, a part is present unless its embedding is zero, and no step is padding.
-        """
+    ) -> Encoding:
+        """Without a mask, a part is present unless its embedding is zero, and no step is padding."""
         topic, images, texts = self._complete_embeds(topic_embeds, image_embeds, text_embeds)
         steps = images.new_ones(images.shape[:2], dtype=torch.bool) if step_mask is None else step_mask.bool()
         masks = Masks(
@@ -131,7 +126,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
             reading = self.bridge(self.token_table, topic, images, texts, present)
             parts = (self.get_input_embeddings()(reading.token_ids) * reading.weights[..., None]).sum(-2)
         parts = parts.to(self.experience_encoder.output.weight.dtype)  # FSDP casts weights, but not the tables
-        return self.experience_encoder(parts[:, 0], *parts[:, 1:].chunk(2, dim=1), masks), masks, reading
+        return Encoding(self.experience_encoder(parts[:, 0], *parts[:, 1:].chunk(2, dim=1), masks), masks, reading)
 
     def _complete_embeds(
         self, topic: torch.Tensor | None, images: torch.Tensor | None, texts: torch.Tensor | None
@@ -159,7 +154,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         return topic.to(dtype), images.to(dtype), texts.to(dtype)
 
     def embed_tokens(
-        self, input_ids: torch.Tensor, places: Places, plan: Plan, experience_embeds: torch.Tensor
+        self, input_ids: torch.Tensor, places: Places, plan: PlanTensors, experience_embeds: torch.Tensor
     ) -> torch.Tensor:
         """Equation 9: add e_k to the tokens of its own lines. The topic prompt gets none."""
         planned = in_plan(places, plan)[..., None]
@@ -195,7 +190,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         position_ids: torch.Tensor | None = None,
         use_cache: bool | None = None,
         logits_to_keep: int = 0,
-        **kwargs: Any,
+        **kwargs: object,
     ) -> MMTGOutput:
         """Takes what `MMTGProcessor` returns, padded on either side.
 

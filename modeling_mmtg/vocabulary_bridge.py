@@ -10,6 +10,8 @@ import torch
 from torch import nn
 from torch.nn.functional import normalize
 
+TOKENS_READ = 12
+
 
 class TokenTable(nn.Module):
     rows: torch.Tensor
@@ -73,12 +75,9 @@ class VocabularyBridge(nn.Module):
     prior: torch.Tensor
     medium: torch.Tensor | None  # the axes along which paintings differ from photos, which a reading ignores
 
-    def __init__(
-        self, vocab_size: int, embedding_size: int, top_k: int, temperature: float, medium_rank: int = 0
-    ) -> None:
+    def __init__(self, vocab_size: int, embedding_size: int, medium_rank: int = 0) -> None:
         super().__init__()
-        self.top_k = min(top_k, vocab_size)
-        self.temperature = temperature
+        self.top_k = min(TOKENS_READ, vocab_size)
         self.register_buffer("image_mean", torch.zeros(embedding_size))
         self.register_buffer("prior", torch.zeros(vocab_size))
         self.register_buffer("medium", torch.zeros(medium_rank, embedding_size) if medium_rank else None)
@@ -106,7 +105,7 @@ class VocabularyBridge(nn.Module):
         similarity = (centred.float() @ rows.T).float() / rows.norm(dim=-1).clamp(min=1e-6).sqrt()
         standardised = normalize(similarity - similarity.mean(-1, keepdim=True), dim=-1) * len(rows) ** 0.5
         best = (standardised + self.prior[ids] * (among is None)).topk(min(self.top_k, len(ids)))
-        return Reading(ids[best.indices], (best.values / self.temperature).softmax(-1))
+        return Reading(ids[best.indices], best.values.softmax(-1))
 
     def centre_pictures(self, images: torch.Tensor) -> torch.Tensor:
         centred = images - self.image_mean

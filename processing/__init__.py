@@ -3,12 +3,10 @@
 The folder is flat and imports nothing else of the project, because it is copied into every saved model.
 """
 
-from typing import Any
-
 __all__ = ["MMTGProcessor"]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> type:
     """Import on first use, so that pictures can be checked before torch is loaded."""
     if name != "MMTGProcessor":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

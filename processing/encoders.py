@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 import torch
 import transformers
-from transformers import AutoConfig, AutoImageProcessor, AutoModel, AutoTokenizer
+from numpy.typing import ArrayLike
+from transformers import AutoConfig, AutoImageProcessor, AutoModel, AutoTokenizer, PreTrainedModel
 
 from .pictures import Picture, open_picture
 
@@ -22,6 +23,17 @@ CHINESE_CLIP = "OFA-Sys/chinese-clip-vit-base-patch16"
 WENLAN = "WenLan"  # the encoder of what `mmtg import` converts
 _CHINESE_CLIP_TOKENS = 52  # it was trained on no more, though its text tower has 512 positions
 _SIGLIP_TOWERS = {"image": "SiglipVisionModel", "text": "SiglipTextModel"}
+
+
+Item = TypeVar("Item")
+
+
+class Embedder(Protocol):
+    """An `Encoder`, or one behind a cache."""
+
+    def embed_pictures(self, pictures: Sequence[Picture], /) -> ArrayLike: ...
+
+    def embed_texts(self, texts: Sequence[str], /) -> ArrayLike: ...
 
 
 @dataclass(frozen=True)
@@ -84,7 +96,7 @@ class Encoder:
     def _is_siglip(self) -> bool:
         return self._load(AutoConfig).model_type == "siglip"
 
-    def _load(self, loader: Any) -> Any:
+    def _load(self, loader: AutoConfig) -> Any:
         if self.name == WENLAN:
             raise ValueError(
                 "This model takes WenLan's embeddings, and WenLan is not public, so pictures and texts cannot be "
@@ -93,7 +105,11 @@ class Encoder:
         return _load(loader, self.name, self.revision)
 
     def _embed(
-        self, modality: str, items: Sequence[Any], prepare: Callable[[Any], dict[str, torch.Tensor]], batch_size: int
+        self,
+        modality: str,
+        items: Sequence[Item],
+        prepare: Callable[[Sequence[Item]], dict[str, torch.Tensor]],
+        batch_size: int,
     ) -> torch.Tensor:
         embeddings = [torch.empty(0, self.embedding_size)]
         for start in range(0, len(items), batch_size):
@@ -108,14 +124,14 @@ class Encoder:
 
 
 @cache
-def _load_weights(loader: Any, encoder: Encoder) -> Any:
+def _load_weights(loader: AutoModel, encoder: Encoder) -> PreTrainedModel:
     # Building a model draws random numbers, which would make a seeded poem depend on what was loaded before it.
     with torch.random.fork_rng(devices=[]), _loading(encoder.name):
         return loader.from_pretrained(encoder.name, revision=encoder.revision, dtype=encoder.dtype).to(encoder.device)
 
 
 @cache
-def _load(loader: Any, name: str, revision: str | None) -> Any:
+def _load(loader: AutoConfig, name: str, revision: str | None) -> object:
     with _loading(name):
         return loader.from_pretrained(name, revision=revision, trust_remote_code=False)
 

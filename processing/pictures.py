@@ -65,7 +65,7 @@ def list_pictures(folder: str | os.PathLike[str], recursive: bool = False) -> li
     return sorted(found, key=natural_order)
 
 
-def expand_folders(pictures: Iterable[Picture | None]) -> list[Picture | None]:
+def expand_folders(pictures: Iterable[object]) -> list[Picture | None]:
     """Put each folder's pictures in its place. An empty path means "no picture for this step"."""
     expanded: list[Picture | None] = []
     for picture in pictures:

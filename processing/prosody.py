@@ -9,10 +9,20 @@ A form of one line is repeated to any length. `usual_tones` is a pattern that is
 is asked, if its lines have the usual length.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import TypedDict
 
 LEVEL, OBLIQUE = 1, 2
+
+
+class ProsodyTables(TypedDict, total=False):
+    rhymes: list[str]
+    other_rhymes: list[str]
+    tones: list[str]
+    other_tones: list[str]
+    forms: dict[str, list[str]]
+    tunes: dict[str, list[str]]
+    usual_tones: str
 
 
 class Classes:
@@ -41,11 +51,11 @@ class Classes:
 
 
 class Prosody:
-    def __init__(self, tables: Mapping[str, Any] | None) -> None:
-        tables = tables or {}
+    def __init__(self, tables: ProsodyTables | None) -> None:
+        self.tables, tables = tables, tables or {}
         self.rhymes = Classes(tables.get("rhymes", ()), tables.get("other_rhymes", ()))
         self.tones = Classes(tables.get("tones", ()), tables.get("other_tones", ()))
-        self.forms: dict[str, list[str]] = tables.get("forms", {})
-        self.tunes: dict[str, list[str]] = tables.get("tunes", {})
-        self.usual_tones: str = tables.get("usual_tones", "")
+        self.forms = tables.get("forms", {})
+        self.tunes = tables.get("tunes", {})
+        self.usual_tones = tables.get("usual_tones", "")
         self.has_rhymes = bool(tables.get("rhymes"))

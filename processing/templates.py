@@ -4,8 +4,6 @@ A form, a tune, an acrostic, a line count and a revision are shorthand for one, 
 """
 
 import re
-import warnings
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import cycle
@@ -43,6 +41,11 @@ class Shape:
     poem: str | Sequence[str] | None = None
     rewrite: int | Sequence[int] | None = None
 
+    @property
+    def poem_lines(self) -> list[str]:
+        given = _LINE_END.split(self.poem) if isinstance(self.poem, str) else self.poem or ()
+        return [row for row in map(tidy_spaces, given) if row]
+
 
 @dataclass
 class TemplateLine:
@@ -78,7 +81,6 @@ def make_template(shape: Shape, prosody: Prosody, usual_lines: int, usual_length
     if shape == Shape(lines=shape.lines):
         for line, usual in zip(lines, cycle(_read_pattern(prosody.usual_tones))):
             line.tones = usual.tones if usual.length == line.length else ()
-    _set_rhymes(lines, shape.rhyme, prosody)
     return lines
 
 
@@ -119,8 +121,7 @@ def _read_pattern(pattern: str) -> list[TemplateLine]:
 def _revision(shape: Shape) -> list[TemplateLine]:
     if shape.poem is None or shape.rewrite is None or shape.rewrite == []:
         raise ValueError("A revision needs both the poem and the numbers of the lines to rewrite. Give both.")
-    given = _LINE_END.split(shape.poem) if isinstance(shape.poem, str) else shape.poem
-    rows = [row for row in map(tidy_spaces, given) if row]
+    rows = shape.poem_lines
     numbers = set(shape.rewrite if isinstance(shape.rewrite, Sequence) else [shape.rewrite])
     for number in numbers:
         if number not in range(1, len(rows) + 1):
@@ -170,63 +171,3 @@ def _tone_faults(lines: list[TemplateLine], prosody: Prosody) -> list[str]:
         and prosody.tones.usual(normalize_text(character))
         and not prosody.tones.allows(normalize_text(character), line.tones[place])
     ]
-
-
-def _set_rhymes(lines: list[TemplateLine], rhyme: str | bool | None, prosody: Prosody) -> None:
-    """A pattern's own scheme holds, and otherwise the even lines rhyme. A chosen rhyme goes to both."""
-    if isinstance(rhyme, str) and rhyme.strip():
-        number = _rhyme_class(rhyme.strip(), prosody)
-        main = Counter(line.rhyme for line in lines if line.rhyme).most_common(1)
-        groups = {line.rhyme for line in lines[1::2] if line.rhyme} | {group for group, _ in main}
-        for index, line in enumerate(lines):
-            if index % 2 or line.rhyme in groups or len(lines) == 1:
-                line.rhyme = number
-        _check_endings(lines, number, rhyme.strip(), prosody)
-    elif rhyme is False or not prosody.has_rhymes:
-        for line in lines:
-            line.rhyme = 0
-    elif not any(line.rhyme for line in lines):
-        for line in lines[1::2]:
-            line.rhyme = -1
-    for group in {line.rhyme for line in lines if line.rhyme < 0}:
-        _follow_endings([line for line in lines if line.rhyme == group], prosody)
-
-
-def _rhyme_class(character: str, prosody: Prosody) -> int:
-    if not prosody.has_rhymes:
-        raise ValueError("This model was not trained with rhymes. Leave the rhyme out.")
-    plain = normalize_text(character)
-    number = prosody.rhymes.usual(plain)
-    if not number:
-        raise ValueError(f"The rhyme {character} is not one character with a known reading. Give one, such as 江.")
-    if not prosody.rhymes.sure(plain):
-        alike = "".join(prosody.rhymes.examples(number))
-        warnings.warn(
-            f"{character} has several readings. The poem takes the one that rhymes with {alike}.", stacklevel=1
-        )
-    return number
-
-
-def _ending(line: TemplateLine) -> str:
-    return normalize_text(line.pins.get(line.length - 1, ""))
-
-
-def _check_endings(lines: list[TemplateLine], number: int, rhyme: str, prosody: Prosody) -> None:
-    seen = set()
-    for index, line in enumerate(lines, 1):
-        if line.rhyme == number and (ending := _ending(line)):
-            if not prosody.rhymes.allows(ending, number):
-                raise ValueError(f"Line {index} must end with {ending}, which does not rhyme with {rhyme}. Change one.")
-            if ending in seen:
-                raise ValueError(f"Line {index} must end with {ending}, and no rhyme word may repeat. Change it.")
-            seen.add(ending)
-
-
-def _follow_endings(group: list[TemplateLine], prosody: Prosody) -> None:
-    """The group takes the class that most of its pinned endings allow. A line whose ending differs leaves it."""
-    endings = [ending for ending in map(_ending, group) if ending]
-    classes = [number for number in map(prosody.rhymes.usual, endings) if number]
-    best = max(classes, key=lambda number: sum(prosody.rhymes.allows(one, number) for one in endings), default=0)
-    for line in group:
-        ending = _ending(line)
-        line.rhyme = (best if prosody.rhymes.allows(ending, best) else 0) if ending else best or line.rhyme

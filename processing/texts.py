@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 
 import opencc
@@ -26,7 +27,29 @@ def tidy_spaces(text: str) -> str:
     return _SPACE_BETWEEN_CHINESE.sub("", " ".join(text.split()))
 
 
+def tidy_text(text: str) -> str:
+    """One line, without what cannot be seen."""
+    return tidy_spaces(_INVISIBLE.sub("", text))
+
+
 def normalize_text(text: str) -> str:
     """Simplified characters and half-width letters on one line. Chinese punctuation keeps its width."""
     text = _ALL_BUT_CHINESE_PUNCTUATION.sub(lambda run: unicodedata.normalize("NFKC", run[0]), _INVISIBLE.sub("", text))
     return converter("t2s").convert(tidy_spaces(text))
+
+
+def keep_typed(line: str, typed: Iterable[str], traditional: bool) -> str:
+    """A simplified line in the script asked for, with the words that it takes from the `typed` texts spelt as there.
+
+    A name such as 王乾 or 范小云 has characters that conversion would change, though the script has them too.
+    """
+    spelt = list(converter("s2t").convert(line) if traditional else line)
+    for text in typed:
+        plain = converter("t2s").convert(text)
+        if len(plain) == len(text) and len(spelt) == len(line):
+            for start in range(len(line) - 1):
+                if (found := plain.find(line[start : start + 2])) >= 0:
+                    for place, character in enumerate(text[found : found + 2], start):
+                        if character.encode("big5" if traditional else "gb2312", "ignore"):
+                            spelt[place] = character
+    return "".join(spelt)

@@ -136,8 +136,10 @@ def test_the_server_is_private_and_limited(server):
 
 
 def test_lines_arrive_one_at_a_time(pipe):
-    *pages, written = actions.write(pipe, [], {"topic": "春", "text": []})
-    assert [page.count('class="line"') for page in pages] == [0, 1, 2, 3, 4]
+    *pages, written = actions.write(
+        pipe, [], {"search": "line", "candidates": 4, "beginnings": 1, "topic": "春", "text": []}
+    )
+    assert [page.count('class="line"') for page in pages] == [0, 1, 2, 3, 4, 4]
     assert all(line in pages[-1] for line in written.poem["lines"])
 
 

@@ -7,8 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pypinyin import Style, pinyin
 
+from mmtg import load_pipeline
 from mmtg.processing.prosody import Prosody
 from mmtg.processing.templates import parse_template
+
+
+@pytest.fixture(scope="module", params=["stanza", "line"])
+def pipe(request, trained):
+    """Every form must hold under both searches."""
+    loaded = load_pipeline(trained)
+    loaded.model.generation_config.update(search=request.param, candidates=3, allow_custom_entries=True)
+    return loaded
 
 
 def write(pipe, **options):
@@ -110,5 +119,5 @@ def test_a_poem_of_no_form_is_regulated_and_any_request_lifts_that(pipe):
     tones = Prosody(pipe.processor.prosody).tones
     for poem in pipe("春", lines=6, samples=4, seed=0):
         assert [tones.sure(line[-1]) for line in poem["lines"]] == [2, 1] * 3
-    (lines,) = pipe.processor.plan(pipe.processor.pair("春"), form="七言")
+    (lines,) = pipe.processor.plan({"topic": "春", "form": "七言"}).stanzas
     assert not any(line.tones for line in lines)

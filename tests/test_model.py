@@ -73,7 +73,9 @@ def test_writing_sees_the_logits_that_training_sees(model):
 def test_experiences_are_encoded_once_for_all_samples(model):
     calls = []
     model.experience_encoder.register_forward_hook(lambda *call: calls.append(len(call[2].embeds)))
-    assert len(model.generate(**prompts(2, 3), do_sample=True, num_return_sequences=3)) == 6
+    written = model.generate(**prompts(2, 3), do_sample=True, num_return_sequences=3)
+    assert len(written.unique(dim=0)) == 6
+    assert (written == model.config.line_token_id).sum(-1).tolist() == [4, 4, 4, 6, 6, 6]
     assert calls == [2]
 
 
@@ -100,6 +102,14 @@ def test_unsupported_requests_are_refused(model):
         model.generate(**prompts(6))
     with pytest.raises(ValueError, match="Upgrade mmtg"):
         MMTGConfig(format_version=99)
+
+
+def test_every_rhyme_class_is_told_apart_and_one_too_many_is_refused():
+    model, inputs = random_model(True, num_rhymes=106), batch_of(random_example(0, 2))
+    losses = {model(**inputs | {"line_rhymes": inputs["line_rhymes"] + one}).loss.item() for one in (14, 15, 106)}
+    assert len(losses) == 3
+    with pytest.raises(ValueError, match="class 107, and the model knows 106"):
+        model(**inputs | {"line_rhymes": inputs["line_rhymes"] + 107})
 
 
 @given(st.integers(0, 3), st.lists(st.integers(0, 4), min_size=1, max_size=6))

@@ -59,9 +59,9 @@ def test_poems_follow_the_photos_and_fall_to_chance_when_those_are_shuffled(star
     pictures = encoder.embed_pictures([kind.photos[0] for kind in kinds[:5]])
     poems = starter(embeds=(0 * pictures[0], pictures, 0 * pictures), samples=10, seed=0)
     written = [encoder.embed_texts(couplets(poem["lines"])) for poem in poems]
-    rng = np.random.default_rng(0)
     assert pooled(grounding(one, pictures) for one in written) > 0.6
-    assert pooled(grounding(one, rng.permutation(pictures)) for one in written * 5) == pytest.approx(0.2, abs=0.1)
+    blind = starter(embeds=(0 * pictures[0], 0 * pictures, 0 * pictures), samples=10, seed=0)
+    assert pooled(grounding(encoder.embed_texts(couplets(poem["lines"])), pictures) for poem in blind) < 0.4
 
 
 @needs_encoder

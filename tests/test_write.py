@@ -9,9 +9,9 @@ import torch
 from parts import batch_of, random_example, random_model, random_picture, save_rows
 from PIL import Image
 
-from mmtg import load_pipeline
+from mmtg import MMTGProcessor, load_pipeline
+from mmtg.cli import main
 from mmtg.loading.int8 import to_int8
-from mmtg.modeling import drafts
 from mmtg.processing.encoders import Encoder
 
 
@@ -69,8 +69,39 @@ def test_picking_keeps_the_pictures_nearest_to_the_topic(pipe, pool):
     assert [couplet["image"] for couplet in couplets] == [paths[index] for index in sorted(fit.topk(3).indices)]
 
 
-def test_traditional_characters_on_request(write):
-    assert write("--topic", "春", "--template", "故乡/风云", "--traditional").split() == ["故鄉", "風雲"]
+def test_traditional_characters_leave_what_was_typed_alone(pipe):
+    plan = pipe.processor.plan({"topic": "范小云生日", "template": "_____/于_岳_"})
+    assert plan.spell(["范小云看云", "于风岳万"], True) == ["范小云看雲", "于風岳萬"]
+    poem = pipe(topic="范小云", acrostic="范小云", traditional=True, seed=0)[0]
+    assert poem["topic"] == "".join(line[0] for line in poem["lines"][:3]) == "范小云"
+
+
+@pytest.mark.parametrize("name", ["王乾", "王暐", "故鄉"])
+@pytest.mark.parametrize("traditional", [False, True])
+def test_a_typed_name_is_kept_in_the_title_the_notes_and_the_lines(pipe, name, traditional):
+    poem = pipe(topic=name, text=[name], template=f"{name}__/____", traditional=traditional)[0]
+    assert poem["topic"] == poem["couplets"][0]["text"] == poem["lines"][0][:2] == name
+
+
+def test_a_name_that_the_model_takes_from_the_topic_is_spelt_as_there(pipe):
+    assert pipe.processor.plan("王乾的故鄉").spell(["王干回故乡", "干杯"], False) == ["王乾回故乡", "干杯"]
+
+
+def test_a_table_is_checked_whole_and_then_printed_as_it_is_written(trained, tmp_path, capsys, refusal, monkeypatch):
+    table = save_rows(tmp_path / "rows.jsonl", [{"topic": "春"}] * 40 + [{"topic": "春", "form": "sonnet"}])
+    assert "Input 41" in refusal("write", "--model", trained, "--input", table)
+    embed, batches = MMTGProcessor.embed, []
+
+    def interrupted(*args):
+        batches.append(args)
+        if len(batches) == 2:
+            raise KeyboardInterrupt
+        return embed(*args)
+
+    monkeypatch.setattr(MMTGProcessor, "embed", interrupted)
+    save_rows(table, [{"topic": "春"}] * 40)
+    assert main(["write", "--model", str(trained), "--input", str(table), "--json"]) == 130
+    assert len(objects(capsys.readouterr().out)) == 16
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
@@ -116,33 +147,6 @@ def test_help_and_refusals_do_not_import_torch(args):
     script = f"import sys; sys.modules['torch'] = None; from mmtg.cli import main; sys.exit(main({args}))"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert len(done.stderr.splitlines()) == (done.returncode != 0) == ("--help" not in args)
-
-
-def test_the_best_candidate_is_kept_in_every_stanza(pipe, pool, monkeypatch):
-    scored = []
-
-    def score(model, processor, written):
-        scored.append([processor.decode(passage) for _, passage in written])
-        return [index == 2 for index in range(len(written))]
-
-    monkeypatch.setattr(drafts, "score_passages", score)
-    (poem,) = pipe(images=[pool / f"{index}.png" for index in range(7)], candidates=4, seed=0)
-    assert [len(set(group)) for group in scored] == [4, 4]
-    assert "\n".join(poem["lines"]) == "\n".join(group[2] for group in scored)
-
-
-def test_a_passage_scores_higher_for_naming_a_picture_in_its_own_couplet(pipe, pool, monkeypatch):
-    processor, model = pipe.processor, pipe.model
-    experiences = processor.pair(images=[pool / "0.png", None])
-    ((stanza,),) = processor.embed([(experiences, processor.plan(experiences, template="_/_/_/_"))])
-    reading = model.encode_experiences(image_embeds=torch.tensor(stanza.image_embeds)[None])[2]
-    name, other, end = int(reading.token_ids[0, 1, 0]), processor.tokenize(["a"])[0][0], model.config.line_token_id
-    written = [(stanza, [one for line in range(4) for one in (name if line == at else other, end)]) for at in (1, 2)]
-    scores = torch.tensor(drafts.score_passages(model, processor, written))
-    monkeypatch.setattr(drafts, "FIT_WEIGHT", drafts.FIT_WEIGHT - 1)
-    assert (scores - torch.tensor(drafts.score_passages(model, processor, written))).tolist() == pytest.approx(
-        [0.25, 0]
-    )
 
 
 def test_too_many_candidates_are_refused(refusal, trained):

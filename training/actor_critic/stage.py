@@ -24,7 +24,8 @@ from mmtg.data.folder import EPassages
 from mmtg.loading import is_adapter
 from mmtg.loading.adapters import BASE, load_adapted, open_processor
 from mmtg.modeling import MMTGModel
-from mmtg.modeling.drafts import Draft, write_drafts
+from mmtg.modeling.candidates import Search
+from mmtg.modeling.options import Keywords
 from mmtg.processing.layout import IGNORED_LABEL, Example, collate
 from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.publishing.cards import write_card
@@ -41,8 +42,8 @@ logger = logging.getLogger(__name__)
 
 LINES = 4
 # The gradient is that of the model's own distribution, so nothing may steer the samples.
-_ON_POLICY = {"do_sample": True, "temperature": 1.0, "top_k": 0, "top_p": 1.0, "repetition_penalty": 1.0}
-_ON_POLICY |= {"reuse_penalty": 0.0, "reading_bias": 0.0, "guidance_scale": 1.0}
+_ON_POLICY: Keywords = {"do_sample": True, "temperature": 1.0, "top_k": 0, "top_p": 1.0, "repetition_penalty": 1.0}
+_ON_POLICY |= {"reuse_penalty": 0.0, "reading_bias": 0.0, "guidance_scale": 1.0, "search": "stanza", "candidates": 1}
 
 
 def train_actor_critic(recipe: ActorCriticRecipe) -> Path:
@@ -110,11 +111,14 @@ class ActorCritic:
     def sample(self) -> tuple[list[Example], torch.Tensor, torch.Tensor]:
         """A poem for each of a batch of photos: the examples, the photos and the padded tokens."""
         pictures = self.photos[self.rng.integers(len(self.photos), size=self.recipe.batch_size)]
-        batch = [self.processor.pair(embeds=(0 * one, one[None], 0 * one[None])) for one in pictures.numpy()]
-        drafts = list(map(Draft, self.processor.embed([(one, self.processor.plan(one, lines=LINES)) for one in batch])))
-        write_drafts(self.model, self.processor, drafts, len(drafts), 1, **_ON_POLICY)
-        examples = [replace(draft.stanzas[0], passage_ids=draft.passages[0]) for draft in drafts]
-        return examples, pictures.to(self.device), self._padded([draft.passages[0] for draft in drafts])
+        plans = [
+            self.processor.plan({"embeds": (0 * one, one[None], 0 * one[None]), "lines": LINES})
+            for one in pictures.numpy()
+        ]
+        plans = self.processor.embed(plans)
+        passages = [found.passages[0] for found in Search(self.model, self.processor.tensors(plans), _ON_POLICY).run()]
+        examples = [replace(plan.examples[0], passage_ids=passage) for plan, passage in zip(plans, passages)]
+        return examples, pictures.to(self.device), self._padded(passages)
 
     def train_discriminators(self, pictures: torch.Tensor, written: torch.Tensor) -> dict[str, float]:
         """A real poem's picture is imagined from its words. Another poem's picture is the negative."""

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import yaml
 from pypinyin.constants import PHRASES_DICT, PINYIN_DICT
 from pypinyin.contrib.tone_convert import to_finals, to_initials, to_tone3
 
-from mmtg.processing.prosody import LEVEL, OBLIQUE
+from mmtg.processing.prosody import LEVEL, OBLIQUE, ProsodyTables
 
 RHYMES = {
     "麻": ("a", "ia", "ua"),
@@ -32,7 +31,7 @@ _FORMS = Path(__file__).with_name("mandarin_forms.yaml")
 _SIBILANTS = ("zh", "ch", "sh", "r", "z", "c", "s")
 
 
-def mandarin_prosody(vocabulary: Iterable[str]) -> dict[str, Any]:
+def mandarin_prosody(vocabulary: Iterable[str]) -> ProsodyTables:
     """The tables for the vocabulary's characters and those of GB 2312, any of which a user may ask to rhyme with.
 
     The dictionary gives most characters some obscure reading. Only one that a phrase uses counts as a second reading.
@@ -44,7 +43,7 @@ def mandarin_prosody(vocabulary: Iterable[str]) -> dict[str, Any]:
         for character, readings in zip(phrase, syllables):
             in_phrases[character].add(readings[0])
 
-    tables: dict[str, Any] = {"system": "中华新韵（十四韵）", **yaml.safe_load(_FORMS.read_bytes())}
+    tables = yaml.safe_load(_FORMS.read_bytes()) | {"system": "中华新韵（十四韵）"}
     for name, classify, size in (("rhymes", rhyme_class, len(RHYMES)), ("tones", _tone, 2)):
         usual, others = [""] * (size + 1), [""] * (size + 1)
         for character in characters:

@@ -7,12 +7,11 @@ import numpy as np
 
 from mmtg.processing.layout import Line
 from mmtg.processing.processing_mmtg import MMTGProcessor
-from mmtg.processing.prosody import Prosody
 
 
 class PlanSampler:
     def __init__(self, processor: MMTGProcessor) -> None:
-        prosody = Prosody(processor.prosody)
+        prosody = processor.speller.prosody
         self.rhymes = [prosody.rhymes.usual(text[-1:]) for text in processor.token_texts()]
         self.tones = [prosody.tones.usual(text) for text in processor.token_texts()]
         self.max_line_length = processor.max_line_length

@@ -2,28 +2,30 @@
 
 import argparse
 import logging
+import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from . import options
 
+if TYPE_CHECKING:
+    from mmtg.modeling.poem import Poem
+
 logger = logging.getLogger(__name__)
 
-_PIPELINE_OPTIONS = (
-    *("order", "pick", "lines", "template", "form", "tune", "acrostic", "rhyme", "poem", "rewrite"),
-    *("samples", "candidates", "seed", "traditional"),
-)
 
-
-def add_to(commands: Any) -> None:
+def add_to(commands: argparse._SubParsersAction) -> None:
     parser = commands.add_parser("write", help="write a poem from a topic, pictures and texts")
     parser.set_defaults(run=run)
 
     given = parser.add_argument_group("what to write from")
     given.add_argument("--topic", metavar="TEXT")
     given.add_argument("--images", nargs="+", action="extend", metavar="FILE|DIR", help="in order; '' skips a step")
-    given.add_argument("--texts", nargs="+", action="extend", metavar="TEXT", help="one a picture; '' skips a step")
+    given.add_argument(
+        "--texts", nargs="+", action="extend", dest="text", metavar="TEXT", help="one a picture; '' skips a step"
+    )
     given.add_argument("--input", type=Path, metavar="FILE", help="JSON Lines or CSV of topic, images and texts")
     options.add_encoding(given)
     given.add_argument("--dataset", metavar="DIR|ID", help="write from each row of this dataset's test split")
@@ -52,6 +54,7 @@ def add_to(commands: Any) -> None:
     output.add_argument(
         "--candidates", type=options.positive, metavar="N", help="keep the best of N (default: the model's own number)"
     )
+    output.add_argument("--search", metavar="stanza|line", help="what the candidates are (default: the model's own)")
     output.add_argument("--int8", action="store_true", help="round the weights, so that a large model writes faster")
     output.add_argument("--seed", type=options.seed, help="the same seed gives the same poem")
     output.add_argument("--traditional", action="store_true", help="write traditional characters")
@@ -59,41 +62,59 @@ def add_to(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtg.inputs import check_input, read_inputs
+    from mmtg.inputs import read_inputs
     from mmtg.loading import encoder_of, find_model, load_pipeline, load_styler
+    from mmtg.processing.request import REQUEST_OPTIONS, as_request
 
     if args.style and not args.model and args.language == "zh":
         raise ValueError("The style is for English poems. Give --language en.")
     folder_of_model = partial(find_model, args.model, args.language or ("en" if args.style else None))
-    if sum(map(bool, (args.input, args.dataset, args.images or args.texts))) > 1:
+    if sum(map(bool, (args.input, args.dataset, args.images or args.text))) > 1:
         raise ValueError("--input and --dataset hold their own pictures and texts. Give one source of them.")
+    given = {name: value for name, value in vars(args).items() if value is not None}
+    shared = {name: given[name] for name in REQUEST_OPTIONS & given.keys()}
     if args.dataset:
         from mmtg.data.folder import EPassages
 
         data = EPassages(args.dataset)
         data.require_encoder(encoder_of(folder_of_model()))
-        inputs = [data.input_of(row) for row in data.rows(5, "test")]
+        requests = [as_request(data.input_of(row), shared) for row in data.rows(5, "test")]
     elif args.input:
-        inputs = list(read_inputs(args.input, args.encoding, args.topic))
+        requests = list(read_inputs(args.input, args.encoding, shared))
     else:
-        inputs = [check_input(args.topic, args.images, args.texts)]
+        requests = [as_request(None, shared)]
     folder = folder_of_model()
     options.hide_loading_bars()
     pipe = load_pipeline(folder, args.trust_remote_code, int8=args.int8)
-    chosen = {name: getattr(args, name) for name in _PIPELINE_OPTIONS if getattr(args, name) is not None}
+    styler = load_styler() if args.style else None
+
+    from tqdm.auto import tqdm
+
+    from mmtg.modeling.options import CALL_OPTIONS
+    from mmtg.modeling.pipeline_mmtg import MMTGPipeline
+
+    chosen = {name: given[name] for name in CALL_OPTIONS & given.keys()}
     if args.input:
         from mmtg.data.embedding_cache import CachedEncoder
 
-        chosen["encoder"] = CachedEncoder(pipe.processor.clip, exact=True, progress="Embedding")
-    poems = [poem for samples in pipe(inputs, **chosen) for poem in samples]
-    if args.style:
-        styler = load_styler()
-        poems = [poem | {"styled": styler("\n".join(poem["lines"])).split("\n")} for poem in poems]
-    if args.json:
-        for poem in poems:
-            options.print_json(poem)
+        chosen["encoder"] = CachedEncoder(pipe.processor.clip, exact=True)
+    if isinstance(pipe, MMTGPipeline):
+        written = pipe.stream(requests, **chosen)
     else:
-        for poem in poems:
-            for step, clues in {one["step"]: one["clues"] for one in poem["couplets"] if "clues" in one}.items():
-                logger.info("Picture %d: %s", step + 1, ", ".join(f"{kind} {word}" for kind, word in clues.items()))
-        print("\n\n".join("\n".join(poem[part]) for poem in poems for part in ("lines", "styled") if part in poem))
+        written = pipe([request.keywords for request in requests], **chosen)
+    rows = tqdm(written, "Writing", len(requests), unit="row", disable=len(requests) == 1 or None)
+    for number, poem in enumerate(poem for samples in rows for poem in samples):
+        with rows.external_write_mode():
+            _print(poem, styler, args.json, is_first=not number)
+
+
+def _print(poem: "Poem", styler: Callable[[str], str] | None, as_json: bool, is_first: bool) -> None:
+    text = "\n".join(poem["lines"])
+    styled = [styler(text)] if styler else []
+    if as_json:
+        options.print_json({**poem, "styled": styled[0].split("\n")} if styled else poem)
+    else:
+        for step, clues in {one["step"]: one["clues"] for one in poem["couplets"] if "clues" in one}.items():
+            logger.info("Picture %d: %s", step + 1, ", ".join(f"{kind} {word}" for kind, word in clues.items()))
+        print("\n" * (not is_first) + "\n\n".join([text, *styled]))
+    sys.stdout.flush()

@@ -1,13 +1,14 @@
 """What the page's controls do. Nothing is kept here: each visitor's photos and poem live in that visitor's state."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from PIL import Image
 
+from mmtg.modeling.pipeline_mmtg import MMTGPipeline
+from mmtg.modeling.poem import Poem
 from mmtg.processing.pictures import WORKING_SIDE, open_picture
 
 from .streaming import stream_poem
@@ -22,11 +23,11 @@ class Written:
     """A poem with the request that made it, so that a rewrite does not depend on what the controls hold by then."""
 
     photos: list[bytes]
-    request: dict[str, Any]
-    poem: dict[str, Any]
-    pipe: Any
-    styler: Any = None
-    alternatives: list[dict[str, Any]] = field(default_factory=list)
+    request: dict[str, object]
+    poem: Poem
+    pipe: MMTGPipeline
+    styler: Callable[[str], str] | None = None
+    alternatives: list[Poem] = field(default_factory=list)
 
     @property
     def html(self) -> str:
@@ -51,15 +52,15 @@ def read_photos(paths: Sequence[Path], room: int) -> tuple[list[bytes], list[str
     return photos, messages
 
 
-def write(pipe: Any, photos: list[bytes], request: dict[str, Any], styler: Any = None) -> Iterator[str | Written]:
+def write(
+    pipe: MMTGPipeline, photos: list[bytes], request: dict[str, object], styler: Callable[[str], str] | None = None
+) -> Iterator[str | Written]:
     """The page as the lines arrive, and at last the poem. `request` holds the pipeline's keywords but `images`."""
-    shape = {name: value for name, value in request.items() if name not in ("topic", "text", "traditional")}
-    experiences = pipe.processor.pair(request["topic"], _open(photos), request["text"])
-    steps = [line.step for stanza in pipe.processor.plan(experiences, **shape) for line in stanza]
-    yield partial_html(experiences.topic, photos, [], steps)
-    for update in stream_poem(pipe, images=experiences.images if photos else None, **request):
+    title = str(request["topic"] or "")
+    yield partial_html(title, photos, [])
+    for update in stream_poem(pipe, images=_open(photos), **request):
         if isinstance(update, list):
-            yield partial_html(experiences.topic, photos, update, steps)
+            yield partial_html(title, photos, update)
         else:
             yield Written(photos, request, update, pipe, styler)
 
@@ -67,7 +68,7 @@ def write(pipe: Any, photos: list[bytes], request: dict[str, Any], styler: Any =
 def rewrite(written: Written, number: int) -> None:
     """Take the best new line. The alternatives end with the poem as it was."""
     options = written.request | {"poem": written.poem["lines"], "rewrite": [number], "samples": ALTERNATIVES}
-    written.alternatives = [*written.pipe(images=_open(written.photos), **options), written.poem]
+    written.alternatives = [*written.pipe(None, images=_open(written.photos), **options), written.poem]
     written.poem = written.alternatives[0]
 
 

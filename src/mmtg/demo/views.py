@@ -2,12 +2,13 @@
 
 import base64
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby, islice
-from typing import Any
 
 from jinja2 import Environment
 from PIL import Image
+
+from mmtg.modeling.poem import Poem
 
 from .picture_card import draw_card
 
@@ -65,19 +66,16 @@ def messages_html(texts: Sequence[str]) -> str:
     return _MESSAGES.render(texts=texts)
 
 
-def partial_html(topic: str, photos: Sequence[bytes], lines: Sequence[str], steps: Sequence[int]) -> str:
-    """The lines so far. `steps` holds every planned line's step."""
+def partial_html(topic: str, photos: Sequence[bytes], lines: Sequence[tuple[int, str]]) -> str:
+    """The lines so far, each with its step."""
     rows = [
-        {
-            "photo": _uri(photos[step]) if photos else None,
-            "lines": [line for line, own in zip(lines, steps) if own == step],
-        }
-        for step in sorted(set(steps))
+        {"photo": _uri(photos[step]) if photos else None, "lines": [line for own, line in lines if own == step]}
+        for step in sorted({*range(len(photos)), *dict(lines)})
     ]
     return _POEM.render(topic=topic, rows=rows)
 
 
-def poem_html(poem: Mapping[str, Any], photos: Sequence[bytes], styled: Sequence[str] = ()) -> str:
+def poem_html(poem: Poem, photos: Sequence[bytes], styled: Sequence[str] = ()) -> str:
     """The finished poem with what each step read as, and its card. The card shows the `styled` lines, if any."""
     rows, card_rows, remaining = [], [], iter(styled)
     for step, group in groupby(poem["couplets"], lambda couplet: couplet["step"]):
@@ -86,7 +84,7 @@ def poem_html(poem: Mapping[str, Any], photos: Sequence[bytes], styled: Sequence
         words = dict.fromkeys(first["image_words"] + first["text_words"])
         own = list(islice(remaining, len(lines)))
         rows.append(
-            first | {"lines": lines, "styled": own, "words": words, "photo": _uri(photos[step]) if photos else None}
+            {**first, "lines": lines, "styled": own, "words": words, "photo": _uri(photos[step]) if photos else None}
         )
         card_rows.append((Image.open(io.BytesIO(photos[step])) if photos else None, own or lines))
     try:

@@ -1,0 +1,121 @@
+"""Candidates: the passages that a search finds for each stanza of a batch, from experiences that are encoded once."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+import torch
+
+from .experience_encoder import Encoding
+from .generation_mmtg import EXPERIENCE_INPUTS, MMTGGenerationMixin
+from .line_plan import SPELLING, PlanTensors
+from .line_search import LineSearch, best_distinct
+from .options import Keywords, Lookup, Settings, look_up
+from .scores import Evidence, total
+from .vocabulary_bridge import Reading
+
+CANDIDATES_FOR_EACH_REVISION = 8
+_MOST_REVISIONS = 256
+_ROWS_SCORED_AT_ONCE = 16  # each has logits for all its tokens
+_NEED_THE_USUAL_LOOP = {"streamer", "max_new_tokens", "max_length", "max_time"}
+
+
+class Candidates(NamedTuple):
+    """One stanza's distinct passages, the best first, and what they were written from."""
+
+    passages: list[list[int]]  # the tokens of the lines, each with its BREAK
+    line_steps: list[int]
+    line_rhymes: list[int]
+    beta: list[list[float]]  # each step's share of topic, picture and text
+    readings: list[list[list[int]]]  # (picture and text, steps, tokens), the heaviest first
+    pictures: torch.Tensor  # (steps, embedding)
+
+    def endings(self, line_break: int) -> list[tuple[int, int]]:
+        """The rhyme and last token of each line of the best passage."""
+        return [*zip(self.line_rhymes, (token for token, after in pairwise(self.passages[0]) if after == line_break))]
+
+
+class Search:
+    """The search for one batch of stanzas. `inputs` are the processor's, and `generation` the caller's options."""
+
+    def __init__(self, model: MMTGGenerationMixin, inputs: dict[str, torch.Tensor], generation: Keywords) -> None:
+        self.model, self.generation, self.settings = model, generation, settings_of(model, generation)
+        self.inputs = {name: value.to(model.device) for name, value in inputs.items()}
+        self.encoding: Encoding = model.encode_experiences(*map(self.inputs.get, EXPERIENCE_INPUTS))
+        self.plan = PlanTensors(*(self.inputs[name] for name in PlanTensors._fields))
+        self.reading = None if self.encoding.reading is None else self.encoding.reading.by_step()
+
+    def run(self, revisions: int = 0, on_lines: Callable[[list[int], int], None] | None = None) -> list[Candidates]:
+        """A search by line takes one stanza, and tells `on_lines` its best passage and how many lines are final.
+
+        A revision keeps more candidates to the end, since the lines after the new one count too.
+        """
+        settings = self.settings
+        kept = min(revisions * CANDIDATES_FOR_EACH_REVISION, _MOST_REVISIONS) * _is_ranked(self.model, self.generation)
+        options: Keywords = self.generation | {"num_return_sequences": kept or settings.candidates}
+        if settings.search == "line":
+            search = LineSearch(lambda *found: total(self.evidence(0, *found)), kept or settings.beginnings)
+            if on_lines and not revisions:
+                search.on_final = lambda best, lines: on_lines(self._passage(best), lines)
+            # Without `use_cache`, guidance keeps no cache of its own, whose rows the search could not move.
+            options |= {"num_return_sequences": max(kept, settings.candidates), "use_cache": False}
+            options["custom_generate"] = search
+        found = self.model.generate(**self.inputs, encoding=self.encoding, **options)
+        return [self._ranked(row, ids) for row, ids in enumerate(found.chunk(len(self.plan.line_steps)))]
+
+    def evidence(self, row: int, token_ids: torch.Tensor, likelihood: torch.Tensor | None = None) -> Evidence:
+        plan = PlanTensors(*(part[row, None] for part in self.plan))
+        reading = None if self.reading is None else Reading(*(part[row, None] for part in self.reading))
+        if likelihood is None:
+            likelihood = torch.cat([self._likelihood(row, part) for part in token_ids.split(_ROWS_SCORED_AT_ONCE)])
+        written = self._written(token_ids)
+        return Evidence(token_ids, written, likelihood, plan, reading, self.settings, self.model.config)
+
+    def _likelihood(self, row: int, token_ids: torch.Tensor) -> torch.Tensor:
+        """With no token pinned. So the kept lines of a revision count, and a new line gains by leading into them."""
+        given = self.plan._asdict() | {"experience_embeds": self.encoding.experiences.embeds}
+        given = {name: part[[row] * len(token_ids)] for name, part in given.items() if name != "line_pins"}
+        ids = token_ids % SPELLING
+        labels = ids.masked_fill(~self._written(ids), -100)
+        return -self.model(ids, self.model.unpadded(ids), labels=labels, **given).cross_entropy
+
+    def _written(self, token_ids: torch.Tensor) -> torch.Tensor:
+        started = (token_ids == self.model.config.start_token_id).cumsum(-1).clamp(max=1).cumsum(-1) > 1
+        return started & (((token_ids == self.model.config.eos_token_id) & started).cumsum(-1) == 0)
+
+    def _passage(self, token_ids: torch.Tensor) -> list[int]:
+        return token_ids[self._written(token_ids)].tolist()
+
+    def _ranked(self, row: int, token_ids: torch.Tensor) -> Candidates:
+        order = best_distinct(token_ids, total(self.evidence(row, token_ids))) if len(token_ids) > 1 else [0]
+        (experiences, masks, reading), lines = self.encoding, self.plan.line_steps[row] >= 0
+        read = torch.zeros_like(masks.step[row].repeat(2)[:, None], dtype=torch.long) - 1
+        if reading is not None:
+            read = reading.token_ids[row, 1:].masked_fill(reading.weights[row, 1:] == 0, -1)
+        return Candidates(
+            passages=[self._passage(token_ids[index]) for index in order],
+            line_steps=self.plan.line_steps[row, lines].tolist(),
+            line_rhymes=self.plan.line_rhymes[row, lines].tolist(),
+            beta=experiences.beta[row].tolist(),
+            readings=[[ids[ids >= 0].tolist() for ids in part] for part in read.chunk(2)],
+            pictures=self.inputs["image_embeds"][row, masks.step[row]],
+        )
+
+
+def settings_of(model: MMTGGenerationMixin, generation: Keywords) -> Settings:
+    settings = Settings.read(_look_up(model, generation))
+    if not _is_ranked(model, generation):
+        return settings._replace(search="stanza", candidates=generation.get("candidates") or 1)
+    if _NEED_THE_USUAL_LOOP & generation.keys() or model.config.authors_variant:
+        return settings._replace(search="stanza")
+    return settings
+
+
+def _is_ranked(model: MMTGGenerationMixin, generation: Keywords) -> bool:
+    """Candidates differ only if they are sampled, and a streamer shows a poem before it could be judged."""
+    setting = _look_up(model, generation)
+    return bool(setting("do_sample")) and (setting("num_beams") or 1) == 1 and setting("streamer") is None
+
+
+def _look_up(model: MMTGGenerationMixin, generation: Keywords) -> Lookup:
+    return look_up(generation, generation.get("generation_config"), model.generation_config)

@@ -1,0 +1,43 @@
+"""What the pipeline needs of a processor. It imports none, so that it travels with a saved model."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol, TypeVar
+
+import torch
+
+
+class Planned(Protocol):
+    """A request that the processor has planned."""
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def stanzas(self) -> Sequence[object]: ...
+
+    @property
+    def steps(self) -> Sequence[tuple[str | None, str | None]]:
+        """Each experience's picture, as a path, and its text."""
+
+    @property
+    def revised(self) -> Sequence[str]:
+        """The lines of the poem under revision, if there is one."""
+
+    def spell(self, lines: Sequence[str], traditional: bool, /) -> list[str]:
+        """A poem's first lines, as the user is to read them."""
+
+
+PlanT = TypeVar("PlanT", bound=Planned)
+
+
+class Processor(Protocol[PlanT]):
+    def plan(self, given: object, shared: Mapping[str, object], /) -> PlanT:
+        """Check a topic, a dict of keywords or a request. `shared` holds the keywords that it may leave out."""
+
+    def embed(self, plans: Sequence[PlanT], encoder: Any, /) -> list[PlanT]:
+        """The plans, with their experiences embedded. Only the processor knows what kind of thing `encoder` is."""
+
+    def tensors(self, plans: Sequence[PlanT], stanza: int, /) -> dict[str, torch.Tensor]:
+        """The arguments of `generate`, for one stanza of each embedded plan."""
+
+    def decode(self, token_ids: Sequence[int], *, traditional: bool = False) -> str: ...

@@ -1,0 +1,91 @@
+"""The one list of the options of writing that are not transformers' own."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, Self
+
+from transformers import GenerationConfig
+
+MOST_SAMPLES = 1000
+MOST_CANDIDATES = 64
+SEARCHES = ("stanza", "line")
+
+Keywords = dict[str, Any]  # on their way to or from transformers, which takes any
+Lookup = Callable[[str], Any]
+
+
+class Settings(NamedTuple):
+    """What a generation config, or a call, may hold beside transformers' options.
+
+    Args:
+        reuse_penalty: Taken from a token's score for each time that the passage has used it.
+        reading_bias: Added to the tokens that a step's experience reads as, until they are written.
+        search: What is sampled and ranked: each whole `stanza`, or each `line`.
+        candidates: How many of those are sampled.
+        beginnings: How many of the best a search by line goes on from.
+        score_weights: By name, the scorers whose weight is not their usual one.
+    """
+
+    reuse_penalty: float = 0.0
+    reading_bias: float = 0.0
+    search: str = "stanza"
+    candidates: int = 1
+    beginnings: int = 2
+    score_weights: Mapping[str, float] = {}
+
+    @classmethod
+    def read(cls, setting: Lookup) -> Self:
+        settings = cls(**{name: setting(name) for name in cls._fields if setting(name) is not None})
+        if settings.search not in SEARCHES:
+            raise ValueError(f"The search is {settings.search}. Choose {' or '.join(SEARCHES)}.")
+        for name, count in (("candidates", settings.candidates), ("beginnings", settings.beginnings)):
+            if not 1 <= count <= MOST_CANDIDATES:
+                raise ValueError(f"The number of {name} is {count}. Ask for 1 to {MOST_CANDIDATES}.")
+        return settings
+
+
+@dataclass(frozen=True)
+class Call:
+    """What one call of the pipeline asks for all its inputs.
+
+    Args:
+        samples: Poems for each input.
+        seed: The same seed and inputs give the same poems.
+        traditional: Write traditional characters.
+        batch_size: Poems that are written together.
+        encoder: Embeds the pictures and texts in the place of the processor's own, such as one with a cache.
+        on_lines: Called with the step and text of each line so far, whenever more of a poem is final.
+        generation: The `Settings`, and any option of `generate`, such as `temperature`.
+    """
+
+    samples: int = 1
+    seed: int | None = None
+    traditional: bool = False
+    batch_size: int = 16
+    encoder: object = None
+    on_lines: Callable[[list[tuple[int, str]]], None] | None = None
+    generation: Keywords = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.samples <= MOST_SAMPLES:
+            raise ValueError(f"The number of samples is {self.samples}. Ask for 1 to {MOST_SAMPLES}.")
+
+    @classmethod
+    def read(cls, options: Keywords) -> Self:
+        own = {name: value for name, value in options.items() if name in _OWN_OPTIONS}
+        return cls(**own, generation={name: value for name, value in options.items() if name not in own})
+
+
+_OWN_OPTIONS = {one.name for one in fields(Call)} - {"generation"}
+_ARGUMENTS_OF_GENERATE = ("generation_config", "streamer", "logits_processor")
+CALL_OPTIONS = {*_OWN_OPTIONS, *Settings._fields, *vars(GenerationConfig()), *_ARGUMENTS_OF_GENERATE}
+
+
+def look_up(keywords: Keywords, *configs: GenerationConfig | None) -> Lookup:
+    """Finds a name's value in the keywords, or else in the first config that has one."""
+
+    def setting(name: str) -> object:
+        found = (keywords.get(name), *(getattr(config, name, None) for config in configs))
+        return next((value for value in found if value is not None), None)
+
+    return setting

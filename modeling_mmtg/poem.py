@@ -1,0 +1,92 @@
+"""The Poem: its lines, its couplets, and why each says what it does. This last stage alone makes text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Generic, NotRequired, TypedDict
+
+import torch
+
+from .candidates import Candidates
+from .generation_mmtg import MMTGGenerationMixin
+from .interface import PlanT, Processor
+
+_WORDS_SHOWN = 5
+
+
+class Couplet(TypedDict):
+    lines: list[str]
+    step: int
+    image: str | None
+    text: str | None
+    image_words: list[str]  # what the picture reads as
+    text_words: list[str]
+    weights: dict[str, float]  # of topic, image and text, by equation 8
+    clues: NotRequired[dict[str, str]]  # the picture's object, scene and sentiment, for a model that has clues
+
+
+class Poem(TypedDict):
+    topic: str
+    lines: list[str]
+    couplets: list[Couplet]
+
+
+@dataclass
+class Explainer(Generic[PlanT]):
+    model: MMTGGenerationMixin
+    processor: Processor[PlanT]
+    traditional: bool
+
+    def poems(self, plan: PlanT, stanzas: Sequence[Candidates], count: int) -> list[Poem]:
+        """The `count` best. A revision that changes nothing comes last, and if there are too few, they repeat."""
+        ranks = range(max(len(stanza.passages) for stanza in stanzas)) if plan.revised else [0]
+        choices = [[stanza.passages[rank % len(stanza.passages)] for stanza in stanzas] for rank in ranks]
+        choices.sort(key=lambda passages: self.lines(plan, [*chain(*passages)]) == list(plan.revised))
+        return [self._poem(plan, stanzas, choices[rank % len(choices)]) for rank in range(count)]
+
+    def lines(self, plan: PlanT, tokens: Sequence[int]) -> list[str]:
+        return plan.spell(self._decode(tokens).split("\n"), self.traditional)
+
+    def _poem(self, plan: PlanT, stanzas: Sequence[Candidates], passages: Sequence[list[int]]) -> Poem:
+        lines, steps = self.lines(plan, [*chain(*passages)]), plan.steps
+        couplets: list[Couplet] = []
+        first_line = first_step = 0
+        for stanza in stanzas:
+            own = lines[first_line : first_line + len(stanza.line_steps)]
+            starts = range(0, max(len(own) - 1, 1), 2)
+            for start in starts:
+                step = stanza.line_steps[start]
+                image, text = steps[first_step + step] if steps else (None, None)
+                words = [self._words(part[step]) for part in stanza.readings]
+                weights = {
+                    part: round(weight, 3) for part, weight in zip(("topic", "image", "text"), stanza.beta[step])
+                }
+                couplet = Couplet(
+                    lines=own[start : None if start == starts[-1] else start + 2],
+                    step=first_step + step,
+                    image=image,
+                    text=text,
+                    image_words=words[0],
+                    text_words=words[1],
+                    weights=weights,
+                )
+                if words[0] and self.model.config.clue_tokens:
+                    couplet["clues"] = self._clues(stanza.pictures[step], words[0])
+                couplets.append(couplet)
+            first_line, first_step = first_line + len(own), first_step + len(stanza.pictures)
+        return Poem(topic=plan.title, lines=lines, couplets=couplets)
+
+    def _clues(self, picture: torch.Tensor, words: list[str]) -> dict[str, str]:
+        """The picture's best word of each kind. Its object is the first word of its reading that is no other clue."""
+        model = self.model
+        centred, clues = model.bridge.centre_pictures(picture[None]), {}
+        for kind, ids in model.config.clue_tokens.items():
+            reading = model.bridge.read(model.token_table, centred, torch.tensor(ids, device=model.device))
+            clues[kind] = self._words(reading.token_ids[0].tolist())[0]
+        return {"object": next((word for word in words if word not in clues.values()), words[0]), **clues}
+
+    def _words(self, token_ids: list[int]) -> list[str]:
+        return [self._decode([token], self.traditional) for token in token_ids[:_WORDS_SHOWN]]
+
+    def _decode(self, tokens: Sequence[int], traditional: bool = False) -> str:
+        return self.processor.decode([self.model.config.start_token_id, *tokens], traditional=traditional)

@@ -1,0 +1,75 @@
+"""The Request: what the user asked, checked, with its experiences paired. It needs no torch, so a refusal is quick."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from .album import check_pick, sort_steps
+from .experiences import Experiences, as_row, embedded_experiences, pair_experiences
+from .pictures import check_picture
+from .templates import Shape
+
+_SHAPE_OPTIONS = {one.name for one in fields(Shape)}
+REQUEST_OPTIONS = {"topic", "images", "text", "embeds", "order", "pick", *_SHAPE_OPTIONS}
+
+
+@dataclass(frozen=True)
+class Request:
+    experiences: Experiences
+    shape: Shape
+    pick: int | None = None
+
+    @property
+    def keywords(self) -> dict[str, object]:
+        """The same request for a pipeline that runs its folder's own code, which knows only the documented call."""
+        topic, images, text, embeds = self.experiences
+        given = {"images": images, "text": text} if embeds is None else {"embeds": embeds}
+        return {"topic": topic, "pick": self.pick, **given, **vars(self.shape)}
+
+
+def make_request(
+    topic: object = None,
+    images: object = None,
+    text: object = None,
+    embeds: Sequence[ArrayLike] | None = None,
+    order: str | None = None,
+    pick: int | None = None,
+    **shape: Any,
+) -> Request:
+    """
+    Args:
+        images: Paths, folders or PIL images, with `None` for a step without one.
+        text: Strings, one for each picture, with `None` or `""` for a step without one.
+        embeds: The topic's, the pictures' and the texts' embeddings, in the place of `images` and `text`.
+        order: Sort the pictures by `name` or `time`.
+        pick: Keep this many pictures, those that fit the topic best.
+        shape: The fields of `Shape`.
+    """
+    if unknown := shape.keys() - _SHAPE_OPTIONS:
+        raise ValueError(f"There is no option {min(unknown)}. Check its spelling.")
+    if embeds is None:
+        experiences = sort_steps(pair_experiences(topic, images, text), order)
+    elif not as_row(images) and not as_row(text):
+        experiences = embedded_experiences(topic, embeds)
+    else:
+        raise ValueError("There are embeddings as well as pictures or texts. Give one or the other.")
+    for picture in experiences.images:
+        if isinstance(picture, str | os.PathLike):
+            check_picture(picture)
+    if pick is not None:
+        check_pick(experiences, pick)
+    return Request(experiences, Shape(**shape), pick)
+
+
+def as_request(given: object, shared: Mapping[str, object]) -> Request:
+    """A request, a topic or a dict of keywords. `shared` holds the keywords that the last two leave out."""
+    if isinstance(given, Request):
+        return given
+    if given is None or isinstance(given, str):
+        given = {"topic": given or None}
+    if not isinstance(given, Mapping):
+        raise ValueError(f"An input must be a topic or a dict, not {type(given).__name__}. Pass pictures as images=.")
+    return make_request(**{**shared, **{name: value for name, value in given.items() if value is not None}})

@@ -1,0 +1,69 @@
+"""Between text and the decoder's tokens."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import groupby
+
+import torch
+from transformers import PreTrainedTokenizerBase
+
+from .layout import END_TOKEN, LINE_TOKEN, SPELLING, START_TOKEN
+from .prosody import Prosody
+from .texts import converter, normalize_text, tidy_spaces
+
+
+class Speller:
+    def __init__(self, tokenizer: PreTrainedTokenizerBase, prosody: Prosody) -> None:
+        self.tokenizer, self.prosody = tokenizer, prosody
+        self.start, self.line_break, self.end = tokenizer.convert_tokens_to_ids([START_TOKEN, LINE_TOKEN, END_TOKEN])
+        self.pad = self.end if tokenizer.pad_token_id is None else tokenizer.pad_token_id
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Each token's text without the spaces around it. A special token, and a part of a character, have none."""
+        texts = self.tokenizer.batch_decode([[index] for index in range(len(self.tokenizer))], skip_special_tokens=True)
+        return ["" if "\ufffd" in text else text.strip() for text in texts]
+
+    @cached_property
+    def classes(self) -> torch.Tensor:
+        """Each token's rhyme class, its tone, and whether it is one letter, `(3, vocabulary)`."""
+        rhymes, tones = self.prosody.rhymes, self.prosody.tones
+        rows = [(rhymes.sure(text[-1:]), tones.sure(text), len(text) == 1 and text.isalpha()) for text in self.texts]
+        return torch.tensor(rows).T
+
+    def as_typed(self, texts: Sequence[str]) -> list[list[int]]:
+        """Text that spells a special token stays text."""
+        if not texts:
+            return []
+        return self.tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
+
+    def known(self, token_ids: Sequence[int]) -> list[int]:
+        left_out = (self.start, self.line_break, self.end, self.pad, self.tokenizer.unk_token_id)
+        return [token for token in token_ids if token not in left_out]
+
+    def pin(self, character: str) -> int:
+        """The character's token. It carries its spelling too, since the vocabulary may lack or simplify it."""
+        tokens = self.as_typed([normalize_text(character)])[0]
+        stand_in = self.pad if self.tokenizer.unk_token_id is None else self.tokenizer.unk_token_id
+        if stand_in == self.end:
+            stand_in = self.as_typed(["_"])[0][0]
+        token = tokens[0] if len(tokens) == 1 else stand_in
+        return token if self.tokenizer.decode([token]) == character else token + SPELLING * ord(character)
+
+    def decode(self, ids: list[int], skip_special_tokens: bool, traditional: bool) -> str:
+        if not skip_special_tokens:
+            return self._spell(ids, False)
+        if self.start in ids:
+            ids = ids[ids.index(self.start) + 1 :]
+        runs = groupby(ids, lambda token: token == self.line_break)
+        text = "\n".join(tidy_spaces(self._spell(list(run), True)) for is_break, run in runs if not is_break)
+        return (converter("s2t").convert(text) if traditional else text).rstrip("\n")
+
+    def _spell(self, ids: list[int], skip_special_tokens: bool) -> str:
+        pieces: list[str] = []
+        for spelled, run in groupby(ids, lambda token: token >= SPELLING):
+            if spelled:
+                pieces.extend(chr(token // SPELLING) for token in run)
+            else:
+                pieces.append(self.tokenizer.decode(list(run), skip_special_tokens=skip_special_tokens))
+        return "".join(pieces)
