@@ -138,5 +138,6 @@ def _flatten(image: Image.Image) -> Image.Image:
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     image = image.convert("RGB")
+    image.info = {}  # Pillow would save a comment or a profile along with the pixels
     factor = min(image.size) // WORKING_SIDE
     return image.reduce(factor) if factor > 1 else image
