@@ -68,7 +68,9 @@ def run(args: argparse.Namespace) -> None:
 
     if args.style and not args.model and args.language == "zh":
         raise ValueError("The style is for English poems. Give --language en.")
-    folder_of_model = partial(find_model, args.model, args.language or ("en" if args.style else None))
+    folder_of_model = partial(
+        find_model, args.model, args.language or ("en" if args.style and not args.model else None)
+    )
     if sum(map(bool, (args.input, args.dataset, args.images or args.text))) > 1:
         raise ValueError("--input and --dataset hold their own pictures and texts. Give one source of them.")
     given = {name: value for name, value in vars(args).items() if value is not None}
