@@ -1,0 +1,82 @@
+"""What a user gives, checked and paired into steps. Nothing here loads torch, so a refusal comes at once."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from .pictures import Picture, expand_folders
+from .texts import normalize_text
+
+# No encoder or prompt reads this far, so the rest of a longer text need not be normalised.
+_LONGEST_TEXT = 10_000
+
+
+class Experiences(NamedTuple):
+    """`images` and `texts` are equally long, with `None` and `""` for what a step lacks."""
+
+    topic: str
+    images: list[Picture | None]
+    texts: list[str]
+    embeds: tuple[np.ndarray, ...] | None = None  # of the topic, the pictures and the texts, if they are known
+
+
+def embedded_experiences(topic: str | None, embeds: Sequence[Any]) -> Experiences:
+    """Experiences known by their embeddings alone, such as a dataset's. Zeros stand for a missing part."""
+    arrays = tuple(np.asarray(part, np.float32) for part in embeds)
+    if [part.ndim for part in arrays] != [1, 2, 2] or arrays[1].shape != arrays[2].shape or not len(arrays[1]):
+        shapes = [part.shape for part in arrays]
+        raise ValueError(f"The embeddings have shapes {shapes}. Give (size,), (steps, size) and (steps, size).")
+    return Experiences(_plain(topic, "The topic"), [None] * len(arrays[1]), [""] * len(arrays[1]), arrays)
+
+
+def pair_experiences(topic: str | None, images: Any, texts: Any) -> Experiences:
+    """`images` and `texts` are each one item or a row of them. A folder stands for its pictures."""
+    pictures = expand_folders(as_row(images))
+    notes = [_plain(text, "A text") for text in as_row(texts)]
+    if pictures and notes and len(pictures) != len(notes):
+        raise ValueError(
+            f"The counts differ: {len(pictures)} pictures and {len(notes)} texts. "
+            "Give one text for each picture. An empty text means none."
+        )
+    steps = max(len(pictures), len(notes))
+    paired = Experiences(_plain(topic, "The topic"), pictures or [None] * steps, notes or [""] * steps)
+    if not (paired.topic or any(notes) or any(picture is not None for picture in pictures)):
+        raise ValueError("There is nothing to write from: no topic, 0 pictures and 0 texts. Give at least one.")
+    return paired
+
+
+def split_batch(topic: Any, images: Any, texts: Any) -> list[Experiences]:
+    """A batch has a list of topics, or a list of rows of pictures or texts. A single topic serves every input."""
+    rows = {"pictures": as_row(images), "texts": as_row(texts)}
+    nested = {name: row for name, row in rows.items() if any(_is_row(item) for item in row)}
+    if not nested and not _is_row(topic):
+        return [pair_experiences(topic, images, texts)]
+    given = {name: row for name, row in rows.items() if row} | ({"topics": topic} if _is_row(topic) else {})
+    sizes = {len(values) for values in given.values()}
+    if len(sizes) > 1 or sizes == {0}:
+        counts = " and ".join(f"{len(values)} of {name}" for name, values in given.items())
+        raise ValueError(f"The batch has {counts}. Give one topic and one list of each kind for every input.")
+    size = sizes.pop()
+    columns = given.get("topics", [topic] * size), *(given.get(name, [None] * size) for name in rows)
+    return [pair_experiences(*row) for row in zip(*columns)]
+
+
+def as_row(value: Any) -> Sequence[Any]:
+    if value is None:
+        return []
+    if isinstance(value, str | os.PathLike | Image.Image) or not hasattr(value, "__iter__"):
+        return [value]
+    return list(value)
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, list | tuple)
+
+
+def _plain(text: Any, name: str) -> str:
+    if text is not None and not isinstance(text, str):
+        raise ValueError(f"{name} must be a string, not {type(text).__name__}.")
+    return normalize_text((text or "").strip()[:_LONGEST_TEXT])

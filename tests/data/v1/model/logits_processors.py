@@ -1,0 +1,145 @@
+"""What `generate` adds to transformers' own logits processors.
+
+Each works out its place from the token ids, so it holds for any batch, sample or beam.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import torch
+from transformers import LogitsProcessor
+
+from .configuration_mmtg import MMTGConfig
+from .line_plan import SPELLING, Places, Plan, at_lines, line_endings, locate, next_pins, next_tones, settle_rhymes
+from .vocabulary_bridge import Reading
+
+_GROWTH_TOKENS = 8
+
+
+class TokenClasses(NamedTuple):
+    """What the processor knows of each token, all `(vocabulary,)`. A class of 0 is unknown, or has several readings."""
+
+    rhyme: torch.Tensor
+    tone: torch.Tensor
+    is_letter: torch.Tensor  # whether the token is one character of a word, and so fills one place of a template
+
+
+class Guidance(LogitsProcessor):
+    """Classifier-free guidance against the same prompt and plan with every e_k zero.
+
+    `unguided` takes the sequence and a cache, and runs the model that way. Beams swap rows, so they go without a cache.
+    """
+
+    def __init__(self, scale: float, unguided: Callable[[torch.Tensor, Any], Any], use_cache: bool) -> None:
+        self.scale, self.unguided, self.use_cache = scale, unguided, use_cache
+        self.cache = None
+
+    def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        outputs = self.unguided(input_ids, self.cache)
+        self.cache = outputs.cache if self.use_cache else None
+        return outputs.logits[:, -1].to(scores).log_softmax(-1).lerp(scores.log_softmax(-1), self.scale)
+
+
+class ReusePenalty(LogitsProcessor):
+    """Takes `penalty` from a token's score for each time that the passage has used it, or a later line pins it."""
+
+    def __init__(self, penalty: float, plan: Plan, config: MMTGConfig) -> None:
+        self.penalty, self.pins, self.config = penalty, plan.line_pins, config
+
+    def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        places = locate(input_ids, self.config)
+        in_line = (places.line >= 0) & (places.written > 0)
+        later = torch.arange(self.pins.shape[1], device=scores.device) > places.line[:, -1:]
+        ahead = ((self.pins >= 0) & later[..., None]).flatten(1)
+        tokens = torch.cat([input_ids, self.pins.clamp(min=0).flatten(1) % SPELLING], 1)
+        return scores.scatter_add(1, tokens, -self.penalty * torch.cat([in_line, ahead], 1).to(scores))
+
+
+class Sparing(LogitsProcessor):
+    """Runs another processor on every token but one. A repetition penalty must not count the line breaks."""
+
+    def __init__(self, processor: LogitsProcessor, token_id: int) -> None:
+        self.processor, self.token_id = processor, token_id
+
+    def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        processed = self.processor(input_ids, scores.clone())
+        processed[:, self.token_id] = scores[:, self.token_id]
+        return processed
+
+
+class ReadingBias(LogitsProcessor):
+    """Favours the tokens that a step's experience reads as, until the step's lines have used them.
+
+    `reading` is that of `Reading.by_step`. A token gains `bias` times its weight. The push fades as the picture is
+    named, so that keywords do not pile up. It starts from nothing and grows over the step's first tokens, or else the
+    picture's name would open every couplet.
+    """
+
+    def __init__(self, bias: float, reading: Reading, plan: Plan, config: MMTGConfig) -> None:
+        self.bias, self.plan, self.config = bias, plan, config
+        self.token_ids, self.weights = reading
+
+    def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        line = locate(input_ids, self.config).line
+        steps = at_lines(self.plan.line_steps, line)
+        token_ids, weights = (at_lines(part, steps[:, -1:])[:, 0] for part in (self.token_ids, self.weights))
+        own = (steps == steps[:, -1:]) & (line >= 0)
+        written = ((input_ids[:, None] == token_ids[..., None]) & own[:, None]).any(-1)
+        left = weights * ~written * (1 - Reading(token_ids, weights).named(written)[:, None])
+        growth = ((own.sum(-1, keepdim=True) - 1) / _GROWTH_TOKENS).clamp(0, 1)
+        return scores.scatter_add(1, token_ids, self.bias * (growth * left).to(scores))
+
+
+class PlanEnforcer(LogitsProcessor):
+    """Allows only tokens that keep the plan: its lengths, pins, tones and rhymes, with no rhyme word used twice.
+
+    Without `strict` it only counts lines: none is empty or over the limit, and the passage ends after the last.
+    """
+
+    def __init__(self, plan: Plan, classes: TokenClasses, config: MMTGConfig, strict: bool = True) -> None:
+        self.plan = plan if strict else Plan(plan.line_steps, *(torch.zeros_like(part) for part in plan[1:]))
+        if not strict:
+            self.plan.line_pins.fill_(-1)
+        self.classes, self.config = classes, config
+        last = (self.plan.line_lengths - 1)[..., None] == torch.arange(plan.line_pins.shape[-1]).to(plan.line_pins)
+        pinned = torch.where(last, self.plan.line_pins, -1).amax(-1)
+        self.pinned_endings = torch.where(pinned >= 0, pinned % SPELLING, -1)
+
+    def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        config, plan, classes = self.config, self.plan, self.classes
+        everywhere = locate(input_ids, config)
+        here = Places(*(values[:, -1:] for values in everywhere))
+        length, tone = at_lines(plan.line_lengths, here.line), next_tones(here, plan)
+        limit = torch.where(length > 0, length, config.max_line_length)
+
+        allowed = (classes.is_letter | (length == 0)) & ((classes.tone == tone) | (tone == 0))
+        rhyming = self._rhyming(input_ids, everywhere, here)
+        # A small vocabulary may run out of a rhyme. One that the model chose for itself is then given up.
+        exhausted = ~(rhyming & allowed & scores.isfinite()).any(-1, keepdim=True)
+        rhyming |= exhausted & (at_lines(plan.line_rhymes, here.line) < 0)
+        allowed &= rhyming | (here.written + 1 < limit)
+        allowed[:, config.eos_token_id] = False
+        may_end = (length == 0) & (here.written > 0) & rhyming.gather(1, input_ids[:, -1:])
+        allowed[:, config.line_token_id] = may_end[:, 0]
+        scores = scores.masked_fill(~allowed, -torch.inf)
+
+        pin, distance = next_pins(here, plan)
+        forced = torch.where(here.written >= limit, config.line_token_id, torch.where(distance == 1, pin, -1))
+        if config.authors_variant:
+            forced = torch.where(input_ids[:, -1:] == config.line_token_id, config.start_token_id, forced)
+        forced = torch.where(here.line >= plan.num_lines[:, None], config.eos_token_id, forced)
+        only = torch.full_like(scores, -torch.inf).scatter(1, forced.clamp(min=0), 0.0)
+        scores = torch.where(forced >= 0, only, scores)
+        if scores.amax(-1).isneginf().any():
+            raise ValueError("The vocabulary has no word left for this rhyme and tone. Choose another rhyme.")
+        return scores
+
+    def _rhyming(self, input_ids: torch.Tensor, everywhere: Places, here: Places) -> torch.Tensor:
+        """The tokens that may end the current line, `(batch, vocabulary)`."""
+        line_rhymes, token_rhymes = self.plan.line_rhymes, self.classes.rhyme
+        endings = line_endings(input_ids, everywhere, line_rhymes.shape[1])
+        rhyme = at_lines(settle_rhymes(line_rhymes, endings, token_rhymes), here.line)
+        fits = torch.where(rhyme > 0, token_rhymes == rhyme, token_rhymes > 0)
+        used = torch.where(endings >= 0, endings, self.pinned_endings)
+        used = torch.where((line_rhymes != 0) & (used >= 0), used, self.config.eos_token_id)
+        return fits.scatter(1, used, False) | (rhyme == 0)
