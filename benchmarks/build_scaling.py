@@ -12,7 +12,6 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 
@@ -27,7 +26,7 @@ PASSAGES, POOL, EMBEDDING_SIZE = 46_192, 100_000, 512
 class MadeUpEncoder:
     encoder = Encoder("made-up")
 
-    def embed_texts(self, items: Sequence[Any], progress: str | None = None) -> np.ndarray:
+    def embed_texts(self, items: Sequence[object], progress: str | None = None) -> np.ndarray:
         rng = np.random.default_rng(zlib.crc32(repr(items[:1]).encode()))
         return rng.standard_normal((len(items), EMBEDDING_SIZE), np.float32).astype(np.float16)
 
@@ -46,7 +45,7 @@ def build(count: int) -> tuple[float, float]:
     start, counts = time.process_time(), Counter[str]()
     pool = [Experience(Path(f"{index}.jpg"), f"{index}.jpg", str(index)) for index in range(POOL)]
     with TemporaryDirectory() as folder:
-        build_dataset(cut_passages(works(count), counts), pool, MadeUpEncoder(), Path(folder, "out"), counts)
+        build_dataset(cut_passages(works(count), counts), pool, MadeUpEncoder(), Path(folder), counts)
     return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 

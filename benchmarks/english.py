@@ -40,7 +40,7 @@ def main(pictures: str, corpus: str, model: str | None = None) -> None:
         others = [names(poem, other.words) for kind, poem in own for other, _ in own if other is not kind]
         share = np.mean([names(poem, kind.words) for kind, poem in own])
         print(f"{folder}: {share:.2f} of {len(own)} name their own picture, {np.mean(others):.2f} another's")
-    known = {tuple(words_of(line)) for work in Corpus([corpus]).read(Counter()) for line in work.lines}
+    known = {tuple(words_of(line)) for work in Corpus([corpus]).read(Counter(), whole=True) for line in work.lines}
     copied = np.mean([tuple(words_of(line)) in known for poem in poems for line in poem.split("\n")])
     print(f"copied lines {copied:.3f}, perplexity {perplexity([poem.replace(chr(10), ' ') for poem in poems]):.0f}")
 

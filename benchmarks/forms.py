@@ -59,7 +59,7 @@ def main(kinds_file: str, photos: str, *corpus: str) -> None:
     warnings.simplefilter("ignore")
     pipe, rng = load_pipeline(), np.random.default_rng(0)
     prosody, encoder = Prosody(pipe.processor.prosody), CachedEncoder(pipe.processor.clip)
-    index = CorpusIndex(work.lines for work in Corpus(corpus).read(Counter()))
+    index = CorpusIndex(work.lines for work in Corpus(corpus).read(Counter(), whole=True))
     shapes = [draw_shape(rng, number, prosody) for number in range(POEMS)]
     templates = [make_template(Shape(**shape), prosody, 10, 7) for shape in shapes]
     rows = draw_rows(read_kinds(Path(kinds_file), Path(photos)), POEMS, 5, 0)

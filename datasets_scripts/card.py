@@ -5,11 +5,13 @@ from pathlib import Path
 
 from huggingface_hub import DatasetCard, DatasetCardData
 
+from mmtg.sources import public_name
+
 from .passages import SPLITS
 from .tables import Row
 
 _TEXT = """
-# {name}
+# E-passages
 
 E-passages for [MMTG](https://arxiv.org/abs/2209.02427): passages of verse, each with a topic and one experience (a
 picture, and perhaps a text) for each couplet.
@@ -19,8 +21,9 @@ picture, and perhaps a text) for each couplet.
 ```python
 from datasets import load_dataset
 
-passages = load_dataset("{name}", "level_5")
-pool = load_dataset("{name}", "pool", split="train")
+folder = "."  # this dataset's folder or Hub id
+passages = load_dataset(folder, "level_5")
+pool = load_dataset(folder, "pool", split="train")
 ```
 
 | config | experiences of a ten-line passage | {splits} |
@@ -31,7 +34,7 @@ A level's row has `topic`, `lines`, `author`, `level`, and for each couplet `exp
 `experience_ranks` (1, 3, or 0 for a random one) and `candidate_ids` (the three retrieved, best first). `topic_id` is a
 row of the file in `topics/`.
 
-`pool` has {pool:,} rows: `file_name`, `text`, the credits `author`, `license` and `source`, and the float16 embeddings
+`pool` has {pool:,} rows: `file_name` (an id), `text`, the credits `author`, `license` and `source`, and the embeddings
 `image_embeds` and `text_embeds`, which is zeros where there is no text. The pictures themselves are not included.
 
 The embeddings are by `{encoder}`, and suit only models of that encoder. The format version is {format_version}.
@@ -45,7 +48,7 @@ _COMPOSITIONS = {
 }
 
 
-def write_card(folder: Path, name: str, manifest: Row, rows: Counter[str]) -> None:
+def write_card(folder: Path, manifest: Row, rows: Counter[str]) -> None:
     configs: dict[str, list[dict[str, str]]] = {}
     for config in [*(f"level_{level}" for level in _COMPOSITIONS), "pool"]:
         for split in SPLITS:
@@ -61,6 +64,9 @@ def write_card(folder: Path, name: str, manifest: Row, rows: Counter[str]) -> No
         for level, words in _COMPOSITIONS.items()
     )
     text = _TEXT.format(
-        name=name, splits=" | ".join(SPLITS), levels="\n".join(levels), pool=rows["pool/train"], **manifest
+        splits=" | ".join(SPLITS),
+        levels="\n".join(levels),
+        pool=rows["pool/train"],
+        **manifest | {"encoder": public_name(manifest["encoder"])},
     )
     DatasetCard(f"---\n{data.to_yaml()}\n---\n{text}").save(folder / "README.md")

@@ -39,14 +39,14 @@ class Corpus:
     lines_column: str | None = None
     split_lines: bool = False
 
-    def read(self, counts: Counter[str]) -> Iterator[Work]:
-        """A broken file is refused if it is the only one. Among others it is reported, counted and left out."""
+    def read(self, counts: Counter[str], whole: bool = False) -> Iterator[Work]:
+        """A broken file among others is reported, counted and left out, unless a measurement needs them `whole`."""
         sources = [found for source in self.sources for found in _expand(source)]
         for source in sources:
             try:
                 works = self._read_hub(source) if isinstance(source, str) else self._read_file(source)
             except (ValueError, OSError) as error:
-                if len(sources) == 1 or isinstance(source, str):
+                if whole or len(sources) == 1 or isinstance(source, str):
                     raise
                 logger.warning("Skipped %s", error)
                 counts["broken_files"] += 1

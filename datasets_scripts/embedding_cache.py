@@ -1,14 +1,10 @@
 """Embeddings in bulk, each computed once and kept under a hash of its content.
 
-Every batch is stored as soon as it is computed, so a stopped job loses one batch at most. The store is one SQLite
-file for each encoder, in `$MMTG_CACHE` or else under Hugging Face's cache.
+Every batch is stored as soon as it is computed, so a stopped job loses one batch at most. Each encoder has a file.
 """
 
 import hashlib
-import os
-import sqlite3
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -16,11 +12,12 @@ from typing import TypeVar
 
 import numpy as np
 import torch
-from huggingface_hub.constants import HF_HOME
 from tqdm.auto import tqdm
 
 from mmtg.processing.encoders import Encoder
 from mmtg.processing.texts import normalize_text
+
+from .cache import open_cache
 
 BATCH_SIZE = 64
 
@@ -45,9 +42,7 @@ class CachedEncoder:
         self.encoder = replace(encoder, device=device, dtype=torch.float32 if exact else dtype)
         self.stored, self.progress = np.dtype(np.float32 if exact else np.float16), progress
         self.embedding_size = encoder.embedding_size
-        folder = Path(os.environ.get("MMTG_CACHE") or Path(HF_HOME) / "mmtg")
-        folder.mkdir(parents=True, exist_ok=True)
-        self.path = folder / f"{_identify(encoder)}{'-exact' * exact}.sqlite"
+        self.name = f"{_identify(encoder)}{'-exact' * exact}"
 
     def embed_texts(self, texts: Sequence[str], progress: str | None = None) -> np.ndarray:
         """An empty text gives zeros."""
@@ -67,7 +62,7 @@ class CachedEncoder:
         progress: str | None,
     ) -> np.ndarray:
         progress = progress or self.progress
-        with closing(sqlite3.connect(self.path, timeout=600)) as store:
+        with open_cache(self.name) as store:
             store.execute("CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, value BLOB)")
             found = {None: bytes(self.stored.itemsize * self.embedding_size)} | {
                 key: value

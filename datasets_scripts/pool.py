@@ -7,7 +7,7 @@ the picture.
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from tqdm.auto import tqdm
@@ -16,6 +16,7 @@ from mmtg.processing.pictures import check_picture, list_pictures
 from mmtg.processing.texts import tidy_spaces
 
 from .levels import NUM_CANDIDATES
+from .picture_ids import local_name, picture_id, remember
 from .tables import Row, read_rows, read_text
 
 logger = logging.getLogger(__name__)
@@ -26,7 +27,7 @@ CREDIT_COLUMNS = ("author", "license", "source")
 
 class Experience(NamedTuple):
     path: Path
-    file_name: str  # from the pool's folder on, with that folder's name
+    file_name: str  # an id, which tells nothing of the file's name or folder
     text: str = ""
     author: str = ""
     license: str = ""
@@ -48,7 +49,8 @@ def read_pool(folders: Sequence[Path], counts: Counter[str], caption_column: str
         )
     captions = [caption_column.lower()] if caption_column else CAPTION_COLUMNS
 
-    pool = []
+    pool: list[Experience] = []
+    names = {}
     for folder, path in tqdm(found.values(), desc="Checking pictures", delay=2):
         row = metadata.get(path, {})
         try:
@@ -60,14 +62,16 @@ def read_pool(folders: Sequence[Path], counts: Counter[str], caption_column: str
             logger.warning("Skipped %s", error)
             counts["broken_pictures"] += 1
             continue
-        name = PurePosixPath(folder.resolve().name, *path.relative_to(folder).parts)
+        name = picture_id(path, len(pool))
+        names[name] = local_name(folder, path)
         credits = (str(row.get(column) or "") for column in CREDIT_COLUMNS)
-        pool.append(Experience(path, str(name), tidy_spaces(caption), *credits))
+        pool.append(Experience(path, name, tidy_spaces(caption), *credits))
     if len(pool) <= NUM_CANDIDATES:
         raise ValueError(
             f"{folders[0]}: the pool has {len(pool)} readable pictures, and the levels need {NUM_CANDIDATES + 1}. "
             "Add more."
         )
+    remember(names)
     return pool
 
 

@@ -74,6 +74,18 @@ def read_rating(row: Row, column: str, where: str) -> float | None:
     return float(text.replace(",", ".")) if text else None
 
 
+def distinct_sheets(paths: Sequence[Path]) -> list[Path]:
+    """A sheet counts once, however its path is spelt. A copy of one is refused."""
+    first: dict[bytes, Path] = {}
+    for path in paths:
+        if not first.setdefault(content := _read_bytes(path), path).samefile(path):
+            raise ValueError(
+                f"{path} is a copy of {first[content]}. Give each rater's sheet once. If two raters did agree on "
+                "everything, add a column with their names."
+            )
+    return list(first.values())
+
+
 def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A new CSV file that a spreadsheet opens as UTF-8, and in which no text starts a formula."""
     with path.open("x", encoding="utf-8-sig", newline="") as file:

@@ -14,7 +14,6 @@ import pyarrow.parquet as pq
 from .card import write_card
 from .folder import FORMAT_VERSION, LEVEL_SCHEMA, MANIFEST, embedding_column
 from .pool import CREDIT_COLUMNS, Experience
-from .staging import staged
 from .tables import Row
 
 _POOL_ROWS_PER_GROUP = 4096
@@ -55,16 +54,15 @@ class DatasetWriter:
 
 
 @contextmanager
-def write_dataset(out: Path, about: Row) -> Iterator[DatasetWriter]:
-    """`about` goes into the manifest: `encoder`, `encoder_revision`, `description`, and anything else."""
-    with staged(out, MANIFEST, owned=("level_[1-5]", "pool", "topics")) as folder:
-        with ExitStack() as stack:
-            writer = DatasetWriter(folder, stack)
-            yield writer
-        files = {part: _name_by_content(folder, part) for part in sorted(writer.rows)}
-        manifest = {"format_version": FORMAT_VERSION, **about, "files": files}
-        (folder / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-        write_card(folder, out.resolve().name, manifest, writer.rows)
+def write_dataset(folder: Path, about: Row) -> Iterator[DatasetWriter]:
+    """`folder` is empty. `about` goes into the manifest: `encoder`, `encoder_revision` and `description`."""
+    with ExitStack() as stack:
+        writer = DatasetWriter(folder, stack)
+        yield writer
+    files = {part: _name_by_content(folder, part) for part in sorted(writer.rows)}
+    manifest = {"format_version": FORMAT_VERSION, **about, "files": files}
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+    write_card(folder, manifest, writer.rows)
 
 
 def _name_by_content(folder: Path, part: str) -> str:

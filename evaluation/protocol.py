@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -12,7 +13,6 @@ from mmtg.data.folder import EPassages
 from mmtg.data.passages import couplets
 from mmtg.data.tables import Row
 from mmtg.modeling import MMTGModel
-from mmtg.modeling.pipeline_mmtg import MMTGPipeline
 from mmtg.processing.encoders import WENLAN
 
 from .kinds import Kind, draw_rows
@@ -20,6 +20,9 @@ from .ngram_metrics import LINE_SEPARATOR, ORDERS
 from .poem_metrics import CorpusIndex, Lines, Share, grounding, naming, repetition, variety
 from .scoring import score_orders, score_samples
 from .statistics import summarise
+
+if TYPE_CHECKING:
+    from mmtg.loading import LoadedPipeline
 
 BATCH_SIZE = 64
 GROUNDED_SAMPLES = 2
@@ -46,7 +49,7 @@ class Protocol:
     shuffle_pictures: bool = False
     seed: int = 0
 
-    def run(self, pipe: MMTGPipeline) -> Row:
+    def run(self, pipe: "LoadedPipeline") -> Row:
         """`metrics` with their intervals and each input's value, and the `examples` of the test split."""
         shares: Shares = {}
         examples: list[Row] = []
@@ -71,7 +74,7 @@ class Protocol:
         contents = {"data": self.data and self.data.manifest, "corpus": self.corpus and len(self.corpus.lines)}
         return hashlib.sha256(repr(vars(self) | contents | {"kinds": kinds}).encode()).hexdigest()[:12]
 
-    def _on_test_split(self, pipe: MMTGPipeline, data: EPassages, shares: Shares) -> list[Row]:
+    def _on_test_split(self, pipe: "LoadedPipeline", data: EPassages, shares: Shares) -> list[Row]:
         rows = data.rows(5, "test").to_list()[: self.inputs]
         inputs = [data.input_of(row) for row in rows]
         samples = self._write(pipe, self._shuffled(inputs), samples=self.samples)
@@ -103,7 +106,7 @@ class Protocol:
             for row, one, group in zip(rows, inputs, samples)
         ]
 
-    def _on_orders(self, pipe: MMTGPipeline, inputs: list[Row]) -> dict[str, list[float]]:
+    def _on_orders(self, pipe: "LoadedPipeline", inputs: list[Row]) -> dict[str, list[float]]:
         """Greedy passages for each order of the experiences. Pictures and texts move together."""
         orders = [list(map(int, order)) for order in (sorted(ORDERS[0]), *ORDERS)]
         moved = [
@@ -116,7 +119,7 @@ class Protocol:
         groups = [passages[start : start + len(orders)] for start in range(0, len(passages), len(orders))]
         return score_orders([group[0] for group in groups], [group[1:] for group in groups])
 
-    def _on_kinds(self, pipe: MMTGPipeline, shares: Shares) -> list[Lines]:
+    def _on_kinds(self, pipe: "LoadedPipeline", shares: Shares) -> list[Lines]:
         rows = draw_rows(self.kinds, self.naming_poems, pipe.processor.max_steps, self.seed)
         paths = sorted({path for row in rows for _, path in row})
         embedded = dict(zip(paths, CachedEncoder(pipe.processor.clip).embed_pictures(paths, "Embedding photos")))
@@ -138,7 +141,7 @@ class Protocol:
             shuffled.append(one | {"embeds": (one["embeds"][0], images, texts)})
         return shuffled
 
-    def _write(self, pipe: MMTGPipeline, inputs: list[Row], **options: object) -> list[list[Lines]]:
+    def _write(self, pipe: "LoadedPipeline", inputs: list[Row], **options: object) -> list[list[Lines]]:
         written = pipe(inputs, seed=self.seed, batch_size=BATCH_SIZE, **options)
         return [[poem["lines"] for poem in group] for group in written]
 

@@ -1,5 +1,6 @@
 """Human rating, by section 5.4: a blind sheet out, and Table 4 from the sheets that come back."""
 
+import hashlib
 import json
 import random
 from collections import defaultdict
@@ -7,7 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-from mmtg.data.tables import read_rating, read_rows, read_text, write_sheet
+from mmtg.data.picture_ids import recall
+from mmtg.data.tables import distinct_sheets, read_rating, read_rows, read_text, write_sheet
 
 from .statistics import krippendorff_alpha, paired_t_test, significance_mark
 from .tables import markdown_table
@@ -18,33 +20,35 @@ CRITERIA = {
 }
 
 
-def write_rating_sheet(results_file: Path, sheet: Path, paper: str = "mmtg", seed: int = 0) -> Path:
-    """Each input's poems stand together, in a random order. Returns the key, which raters must not see."""
-    key_file = sheet.with_suffix(".key.json")
-    for path in (sheet, key_file):
-        if path.exists():
-            raise FileExistsError(f"{path} exists, and ratings may depend on it. Choose another name.")
-    text, rng, key = read_text(results_file), random.Random(seed), {}
+def write_rating_sheet(results_file: Path, sheet: Path, key_file: Path, paper: str = "mmtg", seed: int = 0) -> None:
+    """Each input's poems stand together, in a random order. Raters must not see the key.
+
+    An item's name ends in a mark of the whole sheet, so that no other sheet's key fits it.
+    """
+    text, rng, entries = read_text(results_file), random.Random(seed), []
     rows: list[list[object]] = []
     try:
         examples = {model: result["examples"] for model, result in json.loads(text).items()}
+        names = recall(one["file_name"] for own in examples.values() for shown in own for one in shown["experiences"])
         for number, group in enumerate(zip(*examples.values(), strict=True), 1):
             for model, example in rng.sample(list(zip(examples, group)), len(group)):
-                item = f"P{len(rows) + 1}"
-                key[item] = {"model": model, "input": number}
-                steps = "\n".join(f"{step['file_name']} {step['text']}".strip() for step in example["experiences"])
-                rows.append([item, number, example["topic"], steps, "\n".join(example["samples"][0])])
+                entries.append({"model": model, "input": number})
+                steps = "\n".join(f"{names[one['file_name']]} {one['text']}".strip() for one in example["experiences"])
+                rows.append([number, example["topic"], steps, "\n".join(example["samples"][0])])
     except (ValueError, KeyError, TypeError, AttributeError):
         rows = []
     if not rows:
         raise ValueError(f"{results_file}: this holds no poems. Give the results.json of `mmtg evaluate --dataset`.")
+    mark = hashlib.sha256(json.dumps([rows, entries, paper]).encode()).hexdigest()[:6]
+    key = {f"P{number}-{mark}": entry for number, entry in enumerate(entries, 1)}
     blank = [""] * len(CRITERIA[paper])
     write_sheet(
-        sheet, ["item", "input", "topic", "experiences", "poem", *CRITERIA[paper]], ([*row, *blank] for row in rows)
+        sheet,
+        ["item", "input", "topic", "experiences", "poem", *CRITERIA[paper]],
+        ([item, *row, *blank] for item, row in zip(key, rows)),
     )
     contents = {"models": list(examples), "criteria": CRITERIA[paper], "items": key}
     key_file.write_text(json.dumps(contents, ensure_ascii=False), encoding="utf-8")
-    return key_file
 
 
 def rating_table(key_file: Path, sheets: Sequence[Path]) -> str:
@@ -55,12 +59,16 @@ def rating_table(key_file: Path, sheets: Sequence[Path]) -> str:
     except (ValueError, KeyError, TypeError):
         raise ValueError(f"{key_file}: this is not a sheet's key. Give the .key.json written beside it.") from None
     ratings: dict[tuple[str, str], dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for sheet in dict.fromkeys(sheets):
+    for sheet in distinct_sheets(sheets):
         unseen, rated = set(items), False
         for number, row in read_rows(sheet):
             item = str(row.get("item") or "").strip()
+            if item not in items or str(row.get("input") or items[item]["input"]).strip() != str(items[item]["input"]):
+                raise ValueError(
+                    f"{sheet}, row {number}: the item '{item}' is not in {key_file}. Give this sheet's key."
+                )
             if item not in unseen:
-                raise ValueError(f"{sheet}, row {number}: the item '{item}' is repeated or not in the key. Correct it.")
+                raise ValueError(f"{sheet}, row {number}: the item '{item}' is repeated. Correct it.")
             unseen.remove(item)
             for criterion in criteria:
                 if rating := read_rating(row, criterion, f"{sheet}, row {number}"):

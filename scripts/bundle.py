@@ -20,7 +20,7 @@ _KEPT_EXACT = ("token_table.", "bridge.")
 
 def bundle(source: Path, target: Path) -> None:
     target.mkdir(exist_ok=True)
-    left_out = ("trainer_state", "results", *["tokenizer"] * is_adapter(source))
+    left_out = (".", "trainer_state", "results", *["tokenizer"] * is_adapter(source))
     for path in source.iterdir():
         if path.suffix == ".safetensors":
             tensors = {

@@ -1,10 +1,13 @@
 import os
+import shutil
 
 os.environ["HF_HUB_OFFLINE"] = "1"  # every model of the tests is made here, or bundled
 os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
 
+import mock_hub
 import parts
 import pytest
+from huggingface_hub import constants
 from hypothesis import settings
 
 from mmtg import load_pipeline
@@ -50,6 +53,26 @@ def trained(tmp_path_factory, dataset):
 @pytest.fixture(scope="session")
 def pipe(trained):
     return load_pipeline(trained)
+
+
+@pytest.fixture
+def v1(tmp_path, monkeypatch):
+    """A copy of the files that version 0.1 wrote, as the working folder."""
+    monkeypatch.chdir(folder := shutil.copytree(parts.ROOT / "tests" / "data" / "v1", tmp_path / "v1"))
+    return folder
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    with mock_hub.serve() as server:
+        downloads = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, server.url)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", downloads)
+        monkeypatch.setattr(constants, "ENDPOINT", server.url)
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
+        monkeypatch.setenv("HF_TOKEN", "hf_test")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        yield server
 
 
 @pytest.fixture

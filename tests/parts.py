@@ -1,12 +1,17 @@
 """Small real parts for the tests: a Chinese CLIP and a GPT-2 with random weights, a corpus and a pool."""
 
+import argparse
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
 import torch
 from PIL import Image
+from safetensors.torch import load_file
 from transformers import (
+    BertConfig,
+    BertModel,
     BertTokenizer,
     ChineseCLIPConfig,
     ChineseCLIPModel,
@@ -26,6 +31,8 @@ CHARACTERS = (
     "黄堂方忙王窗芳伤狂床望上浪放唱想响往养向主题词：，"
 )
 EMBEDDING_SIZE = 16
+ORACLE = ROOT / "tests" / "data" / "authors-oracle"
+NOUNS = ["king", "fool", "friend", "lord"]
 LLAMA = {
     "model_type": "llama",
     "hidden_size": 16,
@@ -152,3 +159,52 @@ def random_example(seed, num_steps, passage=True, missing=0.3):
 
 def batch_of(*examples):
     return collate(examples, 0)
+
+
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def save_authors_model(folder):
+    """The oracle in the formats of the authors' release: `ckpt.pth`, `table.pkl` and `vocab.txt`."""
+    settings = json.loads((ORACLE / "oracle.json").read_text())
+    state = load_file(ORACLE / "state_dict.safetensors")
+    state["decoder.gpt2.transformer.h.0.attn.bias"] = torch.ones(1, 1, 4, 4, dtype=torch.uint8)
+    state["decoder.gpt2.transformer.h.0.attn.masked_bias"] = torch.tensor(-1e4)
+    saved = {"model": {f"module.{name}": value for name, value in state.items()}, "args": argparse.Namespace(lr=1)}
+    torch.save(saved | {"model_cfgs": settings["model_cfgs"]}, folder / "ckpt.pth")
+    table = load_file(ORACLE / "token_embeddings.safetensors")["token_id2emb"]
+    (folder / "table.pkl").write_bytes(pickle.dumps(dict(enumerate(table.tolist()))))
+    tokens = [f"[unused{index}]" if index < 104 else chr(0x5C00 + index) for index in range(200)]
+    tokens[104:108] = "主题词："
+    for token, index in settings["special_ids"].items():
+        tokens[index] = token
+    (folder / "vocab.txt").write_text("\n".join(tokens) + "\n", "utf-8")
+
+
+def authors_record(seed, **extra):
+    vectors = iter(np.random.default_rng(seed).standard_normal((11, 24)))
+    steps = {f"{part}_{step}_emb": next(vectors) for part in ("img", "r") for step in range(5)}
+    texts = {f"r_{step}": f"第{step}段" for step in range(5)}
+    return {
+        "topic": "故乡",
+        "topic_emb": next(vectors).tolist(),
+        "lyrics": ["一句歌词"] * 10,
+        **steps,
+        **texts,
+        **extra,
+    }
+
+
+def save_style_parts(folder):
+    """`pairs/` to train a styler on, and `bert/` for its embeddings."""
+    (folder / "pairs").mkdir()
+    pairs = [{"modern": f"You are a {noun} .", "original": f"Thou art a {noun} ."} for noun in NOUNS] * 8
+    for split in ("train", "validation"):
+        save_rows(folder / "pairs" / f"{split}.jsonl", pairs)
+    (folder / "pairs" / "dictionary.tsv").write_text("thou\tyou\n")
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "you", "are", "thou", "art", "a", ".", *NOUNS]
+    BertTokenizer(vocab={token: index for index, token in enumerate(tokens)}).save_pretrained(folder / "bert")
+    BertModel(BertConfig(vocab_size=20, hidden_size=24, num_hidden_layers=1, intermediate_size=8)).save_pretrained(
+        folder / "bert"
+    )

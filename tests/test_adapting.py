@@ -5,11 +5,12 @@ import shutil
 import pytest
 import torch
 from parts import random_works, save_gpt2, save_rows, tiny_recipe
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 from torch.testing import assert_close
 from transformers import ChineseCLIPModel
 
 from mmtg import load_pipeline
+from mmtg.publishing.exporting import save_model
 from mmtg.training import MMTGTrainer
 from mmtg.training.poet.phases import train
 
@@ -55,15 +56,30 @@ def test_under_a_rotated_encoder_the_same_poems_are_written(tmp_path, trained, e
     for projection in (clip.text_projection, clip.visual_projection):
         projection.weight.data = rotation @ projection.weight.data
     clip.save_pretrained(rotated)
+    model, trained = load_pipeline(trained), tmp_path / "painter"  # it ignores two axes, as the English model does
+    model.model.bridge.medium, model.model.config.medium_rank = torch.eye(16)[:2], 2
+    save_model(trained, model.model, model.processor)
     run("export", tmp_path / "moved", "--model", trained, "--encoder", rotated, "--pool", pool)
 
     before, after = load_pipeline(trained), load_pipeline(tmp_path / "moved")
     assert after.processor.encoder == after.model.config.encoder == str(rotated)
     assert_close(after.model.token_table.centred(), before.model.token_table.centred() @ rotation.T, atol=0.02, rtol=0)
+    axes = after.model.bridge.medium @ rotation
+    assert_close(axes.T @ axes, torch.diag((torch.arange(16) < 2).float()), atol=0.05, rtol=0)
     inputs = {"topic": "故乡", "images": [pool / "0.png", pool / "1.png"], "text": ["月光", ""], "seed": 0}
     # The trained table is rounded to int8, which can tip a sample, so the poem is compared with an unrounded one's.
     run("export", tmp_path / "unmoved", "--model", trained, "--encoder", encoder, "--pool", pool)
     assert after(**inputs)[0]["lines"] == load_pipeline(tmp_path / "unmoved")(**inputs)[0]["lines"]
+
+
+def test_no_trained_weight_is_made_random_to_fit(refusal, v1):
+    message = refusal("train", "recipe.yaml", "start_from=model", "model.hidden_size=8", "output_dir=out")
+    assert "Leave model.hidden_size as it is" in message
+    weights = load_file(v1 / "model" / "model.safetensors")
+    del weights["decoder.model.norm.weight"]
+    save_file(weights, v1 / "cut.safetensors")
+    (v1 / "cut.safetensors").replace(v1 / "model" / "model.safetensors")
+    assert "decoder.model.norm.weight is missing" in refusal("write", "--model", "model", "--topic", "春")
 
 
 def test_an_encoder_without_photos_is_refused(refusal, tmp_path):

@@ -1,10 +1,13 @@
 """The demo in a real Chromium, and under load."""
 
 import json
+import os
 import shutil
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from urllib.parse import urlparse
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -71,6 +74,7 @@ def test_upload_reorder_write_rewrite_and_download(page):
     upload(page, PHOTOS / "moon.jpg", PHOTOS / "sea.jpg")
     first, second = (page.locator(f"#step-{number} img") for number in (1, 2))
     moon, sea = first.get_attribute("src"), second.get_attribute("src")
+    assert not list(Path(os.environ["GRADIO_TEMP_DIR"]).rglob("*.jpg"))
     page.locator("#step-2 input").fill("江水")
     page.locator("#step-2").get_by_role("button", name="↑").click()
     expect(first).to_have_attribute("src", sea)
@@ -133,6 +137,25 @@ def test_the_server_is_private_and_limited(server):
     assert server.local_url.startswith("http://127.0.0.1:")
     assert not server.analytics_enabled
     assert (server.max_file_size, server._queue.max_size) == (30 * 2**20, 32)
+
+
+def test_a_visitors_photos_do_not_expire_while_the_page_is_open(server):
+    assert {block.time_to_live for block in server.blocks.values() if block.stateful} == {float("inf")}
+
+
+def test_closing_the_terminal_removes_an_unread_upload(trained, tmp_path):
+    command = [sys.executable, "-u", "-m", "mmtg", "demo", "--model", trained]
+    env, hear = os.environ | {"GRADIO_TEMP_DIR": str(tmp_path)}, lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True, preexec_fn=hear) as demo:
+        try:
+            url = next(line for line in demo.stdout if "http://127.0.0.1" in line).split()[-1]
+            body = b'--x\r\nContent-Disposition: form-data; name="files"; filename="a.jpg"\r\n\r\nphoto\r\n--x--\r\n'
+            request = Request(f"{url}/gradio_api/upload", body, {"Content-Type": "multipart/form-data; boundary=x"})
+            build_opener(ProxyHandler({})).open(request).close()
+            assert list(tmp_path.rglob("a.jpg"))
+        finally:
+            demo.send_signal(signal.SIGHUP)
+    assert not list(tmp_path.rglob("a.jpg"))
 
 
 def test_lines_arrive_one_at_a_time(pipe):

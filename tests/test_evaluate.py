@@ -59,7 +59,7 @@ def test_a_model_of_another_encoder_is_refused(refusal, trained, tmp_path):
 def test_blind_sheets_come_back_as_table_4(evaluated, run, refusal, tmp_path):
     sheet, key = run("rating", "sheet", evaluated / "out" / "results.json", "--out", tmp_path / "sheet.csv").split()
     text = (tmp_path / "sheet.csv").read_text("utf-8-sig")
-    assert "first" not in text
+    assert "model" not in text
     rows, items = (
         list(csv.DictReader(text.splitlines(True))),
         json.loads((tmp_path / "sheet.key.json").read_text())["items"],
@@ -73,11 +73,24 @@ def test_blind_sheets_come_back_as_table_4(evaluated, run, refusal, tmp_path):
             writer = csv.DictWriter(file, rows[0], delimiter="\t")
             writer.writeheader()
             for row in reversed(rows):
-                rating = 4 if items[row["item"]]["model"].endswith("first") else 2
+                rating = 4 if items[row["item"]]["model"] == "model 1" else 2
                 writer.writerow(row | {"Relevance": rating, "Overall": rating + offset})
     table = run("rating", "table", tmp_path / "a.csv", tmp_path / "b.csv", "--key", key).splitlines()
     cells = [[cell.strip() for cell in line.split("|")[2:-1]] for line in table[2:]]
     assert cells == [["4.00", "", "", "4.50"], ["2.00†", "", "", "2.50†"], ["1.00", "", "", "0.63"]]
+
+    again = [tmp_path / "a.csv", tmp_path / "b.csv", tmp_path / ".." / tmp_path.name / "a.csv"]
+    assert run("rating", "table", *again, "--key", key).splitlines() == table
+    copy = shutil.copy(tmp_path / "a.csv", tmp_path / "a (1).csv")
+    assert "is a copy of" in refusal("rating", "table", tmp_path / "a.csv", copy, "--key", key)
+    other = run("rating", "sheet", evaluated / "out" / "results.json", "--seed", 1, "--out", tmp_path / "other.csv")
+    assert "Give this sheet's key" in refusal("rating", "table", tmp_path / "a.csv", "--key", other.split()[1])
+
+
+def test_copying_is_not_measured_against_part_of_a_corpus(refusal, v1):
+    (v1 / "broken.jsonl").write_text("{")
+    args = ["--model", "model", "--dataset", "dataset", "--corpus", "corpus.jsonl", "broken.jsonl"]
+    assert "broken.jsonl, line 1" in refusal("evaluate", *args)
 
 
 def test_every_variant_trains_the_same_steps_and_a_second_run_trains_nothing(run, dataset, tmp_path, monkeypatch):

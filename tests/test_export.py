@@ -6,13 +6,13 @@ import sys
 import pytest
 from huggingface_hub import ModelCard
 
-from mmtg.publishing.exporting import export_model
+from mmtg.cli import main
 
 
 @pytest.fixture(scope="module")
 def exported(trained, tmp_path_factory):
     folder = tmp_path_factory.mktemp("export") / "model"
-    export_model(folder, str(trained))
+    assert main(["export", str(folder), "--model", str(trained)]) == 0
     return folder
 
 
@@ -66,10 +66,6 @@ def test_a_folders_own_code_runs_only_when_trusted(trained, tmp_path, run):
     assert (tmp_path / "ran").exists()
 
 
-def test_an_export_replaces_only_an_earlier_export(trained, tmp_path, run, refusal):
-    (tmp_path / "notes.txt").write_text("mine")
-    assert "holds something else" in refusal("export", tmp_path, "--model", trained)
-    run("export", tmp_path / "model", "--model", trained)
-    (tmp_path / "notes.txt").rename(tmp_path / "model" / "notes.txt")
-    run("export", tmp_path / "model", "--model", tmp_path / "model")
-    assert (tmp_path / "model" / "notes.txt").read_text() == "mine"
+@pytest.mark.parametrize("command", [["export", "out"], ["write", "--topic", "春"]])
+def test_a_language_beside_a_model_is_refused(refusal, v1, command):
+    assert "Leave one of them out" in refusal(*command, "--model", "model", "--language", "en")

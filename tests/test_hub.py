@@ -1,43 +1,73 @@
-import mock_hub
+"""`--push-to-hub`, against a local mock."""
+
 import pytest
-from huggingface_hub import constants
+from parts import contents
+
+from mmtg.cli import main
+
+PUSH = ["--push-to-hub", "me/poems"]
+EXPORT = ["export", "out", "--model", "model", *PUSH]
+BUILD = ["dataset", "build", "--corpus", "corpus.jsonl", "--pool", "photos", "--encoder", "encoder", "--out", "out"]
 
 
 @pytest.fixture
-def hub(monkeypatch):
-    with mock_hub.serve() as server:
-        monkeypatch.setattr(constants, "ENDPOINT", server.url)
-        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-        monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
-        monkeypatch.setenv("HF_TOKEN", "hf_test")
-        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        yield server
+def refused(capsys, v1):
+    """Runs an export whose push must fail, and returns the reason."""
+
+    def refused(*options):
+        capsys.readouterr()
+        assert main([*EXPORT, *options]) == 1
+        assert (v1 / "out" / "model.safetensors").exists()
+        return capsys.readouterr().err.splitlines()[-1]
+
+    return refused
 
 
-def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+@pytest.mark.parametrize(("options", "private"), [([], True), (["--private"], True), (["--public"], False)])
+def test_an_export_is_pushed_whole_and_is_private_unless_asked(hub, run, v1, options, private):
+    assert run(*EXPORT, *options).split()[-1] == f"{hub.url}/me/poems"
+    assert hub.files.keys() == contents(v1 / "out").keys()
+    assert hub.files["model.safetensors"] == (v1 / "out" / "model.safetensors").read_bytes()
+    assert hub.private is private
 
 
-def test_an_export_is_pushed_whole(hub, run, trained, tmp_path):
-    printed = run("export", tmp_path / "model", "--model", trained, "--push-to-hub", "me/poems", "--private")
-    assert printed.split()[-1] == f"{hub.url}/me/poems"
-    assert hub.files == contents(tmp_path / "model")
-    assert hub.created[0].get("private") or hub.created[0].get("visibility") == "private"
-
-
-def test_a_pushed_dataset_replaces_its_old_files(hub, run, dataset, pool, encoder, tmp_path):
-    hub.files |= {"level_5/train-old.parquet": b"", "notes.md": b"mine"}
-    sources = ["--corpus", dataset.parent / "corpus.jsonl", "--pool", pool, "--encoder", encoder]
-    run("dataset", "build", *sources, "--out", tmp_path / "d", "--push-to-hub", "me/poems")
-    assert hub.files == contents(tmp_path / "d") | {"notes.md": b"mine"}
-    assert hub.created[0]["type"] == "dataset"
-
-
-def test_a_refused_push_keeps_the_folder(hub, trained, tmp_path, monkeypatch, capsys):
-    from mmtg.cli import main
-
-    monkeypatch.setenv("HF_TOKEN", "hf_wrong")
-    assert main(["export", str(tmp_path / "m"), "--model", str(trained), "--push-to-hub", "me/poems"]) == 1
-    assert "is saved, but could not be pushed" in capsys.readouterr().err
-    assert (tmp_path / "m" / "model.safetensors").exists()
+def test_private_is_refused_for_a_public_repository(hub, refused):
+    hub.private = False
+    assert "public already" in refused("--private")
     assert not hub.files
+
+
+def test_a_refused_push_keeps_the_folder_and_gives_the_servers_reason(hub, refused, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_wrong")
+    assert "is saved, but could not be pushed to me/poems: Invalid credentials" in refused()
+    assert not hub.files
+
+
+@pytest.mark.parametrize("name", ["README.md", "model.safetensors", "adapter_config.json"])
+def test_a_strangers_file_on_the_hub_goes_only_with_overwrite(hub, run, refused, name):
+    hub.files |= {name: b"theirs", "notes.md": b"theirs"}
+    assert f"{name} was not written by this command" in refused()
+    assert hub.files == {name: b"theirs", "notes.md": b"theirs"}
+    run(*EXPORT, "--overwrite")
+    assert [one for one, content in hub.files.items() if content == b"theirs"] == ["notes.md"]
+
+
+def test_edits_on_the_hub_outlive_a_push(hub, run, refused):
+    run(*EXPORT)
+    hub.files["README.md"] = b"edited"
+    run(*EXPORT)
+    assert hub.files["README.md"] == b"edited"
+    hub.files["generation_config.json"] = b"{}"
+    assert "generation_config.json has been changed" in refused()
+
+
+@pytest.mark.parametrize("is_v1", [False, True])
+def test_a_pushed_dataset_replaces_only_its_own_files(hub, run, v1, is_v1):
+    if is_v1:
+        hub.files |= contents(v1 / "dataset")
+    else:
+        run(*BUILD, *PUSH)
+    hub.files["pool/photo.jpg"] = b"theirs"
+    run(*BUILD, *PUSH, "--limit", 6)
+    assert hub.files.keys() == contents(v1 / "out").keys() | {"pool/photo.jpg"}
+    assert hub.type == "dataset"

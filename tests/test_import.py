@@ -1,15 +1,13 @@
 """The authors' release, against numbers that their own code computed."""
 
-import argparse
 import json
 import os
 import pickle
 
-import numpy as np
 import pytest
 import torch
 from datasets import load_dataset
-from parts import ROOT
+from parts import ORACLE, authors_record, save_authors_model
 from safetensors.torch import load_file
 from torch.testing import assert_close
 
@@ -17,7 +15,6 @@ from mmtg import MMTGModel, load_pipeline
 from mmtg.cli import main
 from mmtg.training.poet.losses import bce_loss
 
-ORACLE = ROOT / "tests" / "data" / "authors-oracle"
 SETTINGS = json.loads((ORACLE / "oracle.json").read_text())
 BATCH, EXPECTED = (load_file(ORACLE / f"{name}.safetensors") for name in ("batch", "outputs"))
 EMBEDS = {"topic_embeds": BATCH["topic_emb"], "image_embeds": BATCH["img_embs"], "text_embeds": BATCH["r_embs"]}
@@ -29,18 +26,7 @@ MASK = torch.cat([BATCH["tpw_attention_mask"], BATCH["attention_mask"]], 1)
 def release(tmp_path_factory):
     """The oracle in the released formats, and the arguments that import it."""
     folder = tmp_path_factory.mktemp("release")
-    state = load_file(ORACLE / "state_dict.safetensors")
-    state["decoder.gpt2.transformer.h.0.attn.bias"] = torch.ones(1, 1, 4, 4, dtype=torch.uint8)
-    state["decoder.gpt2.transformer.h.0.attn.masked_bias"] = torch.tensor(-1e4)
-    saved = {"model": {f"module.{name}": value for name, value in state.items()}, "args": argparse.Namespace(lr=1)}
-    torch.save(saved | {"model_cfgs": SETTINGS["model_cfgs"]}, folder / "ckpt.pth")
-    table = load_file(ORACLE / "token_embeddings.safetensors")["token_id2emb"]
-    (folder / "table.pkl").write_bytes(pickle.dumps(dict(enumerate(table.tolist()))))
-    tokens = [f"[unused{index}]" if index < 104 else chr(0x5C00 + index) for index in range(200)]
-    tokens[104:108] = "主题词："
-    for token, index in SETTINGS["special_ids"].items():
-        tokens[index] = token
-    (folder / "vocab.txt").write_text("\n".join(tokens) + "\n", "utf-8")
+    save_authors_model(folder)
     files = [folder / "ckpt.pth", "--token-table", folder / "table.pkl", "--vocab", folder / "vocab.txt"]
     return ["import", "model", *map(str, files), "--decoder-heads", "4", "--out", str(folder / "model")]
 
@@ -49,20 +35,6 @@ def release(tmp_path_factory):
 def imported(release):
     assert main(release) == 0
     return release[-1]
-
-
-def record(seed, **extra):
-    vectors = iter(np.random.default_rng(seed).standard_normal((11, 24)))
-    steps = {f"{part}_{step}_emb": next(vectors) for part in ("img", "r") for step in range(5)}
-    texts = {f"r_{step}": f"第{step}段" for step in range(5)}
-    return {
-        "topic": "故乡",
-        "topic_emb": next(vectors).tolist(),
-        "lyrics": ["一句歌词"] * 10,
-        **steps,
-        **texts,
-        **extra,
-    }
 
 
 def test_the_oracle_is_matched(imported):
@@ -98,8 +70,12 @@ def test_cached_writing_keeps_their_layout(imported):
 
 
 def test_their_model_writes_from_their_rows_and_refuses_photos(imported, run, refusal, tmp_path, pool):
-    (tmp_path / "train.pkl").write_bytes(pickle.dumps([record(0, rating=1), record(0, rating=5, img_0="x")], 2))
-    (tmp_path / "test.pkl").write_bytes(pickle.dumps([record(1), record(2, score_0={"img_rel": [1, 2]})], 5))
+    (tmp_path / "train.pkl").write_bytes(
+        pickle.dumps([authors_record(0, rating=1), authors_record(0, rating=5, img_0="x")], 2)
+    )
+    (tmp_path / "test.pkl").write_bytes(
+        pickle.dumps([authors_record(1), authors_record(2, score_0={"img_rel": [1, 2]})], 5)
+    )
     run(
         "import", "dataset", "--train", tmp_path / "train.pkl", "--test", tmp_path / "test.pkl", "--out", tmp_path / "d"
     )
@@ -130,7 +106,7 @@ def test_a_file_that_would_run_code_is_refused(release, refusal, tmp_path):
 
 
 def test_damaged_files_are_refused(release, refusal, tmp_path):
-    (tmp_path / "short.pkl").write_bytes(pickle.dumps([record(0)])[:500])
+    (tmp_path / "short.pkl").write_bytes(pickle.dumps([authors_record(0)])[:500])
     (tmp_path / "bare.pkl").write_bytes(pickle.dumps([{"topic": "故乡"}]))
     torch.save({"wte": torch.zeros(2)}, tmp_path / "other.pth")
     args = ["import", "dataset", "--out", tmp_path / "out", "--test"]

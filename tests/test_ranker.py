@@ -33,7 +33,7 @@ def fill(path, rows, rate):
 
 def test_a_filled_sheet_trains_a_ranker_that_reorders_a_build(run, refusal, sheet, dataset, encoder, pool, tmp_path):
     assert len(sheet) == 16 * 5 * 3
-    assert "may hold ratings" in refusal("dataset", "sheet", dataset, "--out", tmp_path / "sheet.csv")
+    assert "give --overwrite" in refusal("dataset", "sheet", dataset, "--out", tmp_path / "sheet.csv")
     before = torch.tensor(list(EPassages(dataset).rows(5, "train")["candidate_ids"]))
     liked = int(before[..., 2].flatten().mode().values)
     filled = fill(

@@ -48,7 +48,7 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path, dataset, trained, mo
 def test_a_folder_with_another_run_or_other_files_is_refused(dataset, trained, pool):
     with pytest.raises(FileExistsError, match="a run with another `curriculum`"):
         train(tiny_recipe(dataset, trained, "curriculum.learning_rate=1"))
-    with pytest.raises(FileExistsError, match="holds other files"):
+    with pytest.raises(FileExistsError, match="holds something else"):
         train(tiny_recipe(dataset, pool))
 
 

@@ -5,16 +5,13 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from parts import save_rows
-from transformers import BertConfig, BertModel, BertTokenizer
+from parts import NOUNS, save_style_parts
 
 from mmtg import load_styler
 from mmtg.shakespeare.configuration_styler import SPECIAL_WORDS, UNKNOWN, LSTMStylerConfig
 from mmtg.shakespeare.modeling_styler import LSTMStyler
 from mmtg.shakespeare.prose import LONGEST_PIECE, join_marks, restyle, split_marks
 from mmtg.training.styler.word_embeddings import retrofit
-
-NOUNS = ["king", "fool", "friend", "lord"]
 
 
 def thou(sentences):
@@ -73,16 +70,8 @@ def test_an_lstm_scores_a_padded_batch_as_its_single_sentences(options):
 
 
 def test_a_pointer_model_trains_exports_and_styles(run, tmp_path):
-    pairs = [{"modern": f"You are a {noun} .", "original": f"Thou art a {noun} ."} for noun in NOUNS] * 8
-    for split in ("train", "validation"):
-        save_rows(tmp_path / f"{split}.jsonl", pairs)
-    (tmp_path / "dictionary.tsv").write_text("thou\tyou\n")
-    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "you", "are", "thou", "art", "a", ".", *NOUNS]
-    BertTokenizer(vocab={token: index for index, token in enumerate(tokens)}).save_pretrained(tmp_path / "bert")
-    BertModel(BertConfig(vocab_size=20, hidden_size=24, num_hidden_layers=1, intermediate_size=8)).save_pretrained(
-        tmp_path / "bert"
-    )
-    settings = [f"pairs={tmp_path}", f"embeddings={tmp_path / 'bert'}", f"output_dir={tmp_path / 'run'}"]
+    save_style_parts(tmp_path)
+    settings = [f"pairs={tmp_path / 'pairs'}", f"embeddings={tmp_path / 'bert'}", f"output_dir={tmp_path / 'run'}"]
     settings += ["model={embedding_size: 16, hidden_size: 32}", "training={learning_rate: 0.02, num_train_epochs: 60}"]
     run("train", "style-pointer", *settings)
     run("export", tmp_path / "out", "--style", "shakespeare", "--model", tmp_path / "run")

@@ -23,8 +23,8 @@ STAGES = {
 }
 
 
-def run_recipe(name: str, settings: Sequence[str] = ()) -> Path:
+def run_recipe(name: str, settings: Sequence[str] = (), overwrite: bool = False) -> Path:
     """Returns the folder that holds what was trained."""
     if (stage := stage_of(name, settings)) not in STAGES:
         raise ValueError(f"The recipe's stage is {stage}. Choose one of: {', '.join(STAGES)}.")
-    return STAGES[stage].train(load_recipe(STAGES[stage].recipe, name, settings))
+    return STAGES[stage].train(load_recipe(STAGES[stage].recipe, name, settings), overwrite=overwrite)

@@ -46,5 +46,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("mmtg:", " ".join(str(error).splitlines()), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
+        print("mmtg: interrupted.", file=sys.stderr)
         return _INTERRUPTED
     return 0

@@ -1,14 +1,25 @@
 """What a name stands for, a folder or a Hub repository, and whether this release can read what is there."""
 
+import hashlib
 import re
 from pathlib import Path
 
 from huggingface_hub import snapshot_download
 
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_NOBODYS = re.compile(r"local-[0-9a-f]{8}|WenLan|e-passages|kinds\.json")
+
 
 def is_hub_id(name: str | Path) -> bool:
     """`runs/typo` is a mistyped path where `runs` is a folder."""
-    return bool(re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", str(name), re.ASCII)) and not Path(name).parent.is_dir()
+    return bool(_HUB_ID.fullmatch(str(name))) and not Path(name).parent.is_dir()
+
+
+def public_name(name: str) -> str:
+    """A Hub id or one of the project's own names as it is, and a path of this machine as a name that tells nothing."""
+    if _NOBODYS.fullmatch(name) or (_HUB_ID.fullmatch(name) and not Path(name).exists()):
+        return name
+    return f"local-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"
 
 
 def find_folder(name: str | Path, repo_type: str, patterns: list[str] | None = None) -> Path:

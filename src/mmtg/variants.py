@@ -3,21 +3,22 @@
 import json
 import logging
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
 
 from mmtg.data.folder import EPassages
 from mmtg.evaluation.protocol import Protocol
-from mmtg.evaluation.report import record_in_card
 from mmtg.evaluation.tables import Results
 from mmtg.loading import load_pipeline
+from mmtg.output import new_files
+from mmtg.publishing.cards import record_in_card
 from mmtg.training.examples.texts import read_works
 from mmtg.training.poet.phases import train
+from mmtg.training.poet.resuming import compare_data
 from mmtg.training.recipe import Recipe, Texts
 from mmtg.training.recipe_file import RECIPES, load_recipe
-from mmtg.training.run_folder import is_trained
+from mmtg.training.run_folder import Run
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +39,8 @@ def run_variants(
 ) -> Results:
     """Several processes may run on one `out`. Each waits for a model that another is training."""
     dataset = protocol.data.name if protocol.data else ""
-    works = cache(lambda: read_works(Texts(corpus=list(corpus)), EPassages(dataset)))
+    data = EPassages(dataset)
+    works = read_works(Texts(corpus=list(corpus)), data)
     out.mkdir(parents=True, exist_ok=True)
 
     def trained(name: str, *changes: str) -> Path:
@@ -46,7 +48,9 @@ def run_variants(
         recipe = load_recipe(Recipe, _FOLDER / f"{name}.yaml", [*settings, *places, *changes])
         recipe.texts.corpus = list(corpus)
         with FileLock(out / f".{name}.lock"):
-            return out / name if is_trained(recipe) else train(recipe, works())
+            run = Run(recipe)
+            compare_data(run, recipe, data, works)
+            return run.out if run.is_finished else train(recipe, works)
 
     decoder, results = trained("decoder", "curriculum=null"), {}
     for name in names:
@@ -55,8 +59,8 @@ def run_variants(
         saved = folder / f"results-{protocol.fingerprint()}.json"
         if not saved.is_file():
             result = protocol.run(load_pipeline(folder))
-            record_in_card(folder, Path(dataset).name, result["metrics"])
-            saved.with_suffix(".part").write_text(json.dumps(result, ensure_ascii=False), encoding="utf-8")
-            saved.with_suffix(".part").replace(saved)
+            record_in_card(folder, dataset, result["metrics"])
+            with new_files([saved], overwrite=True) as (draft,):
+                draft.write_text(json.dumps(result, ensure_ascii=False), encoding="utf-8")
         results[name] = json.loads(saved.read_text(encoding="utf-8"))
     return results

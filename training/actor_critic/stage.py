@@ -21,20 +21,23 @@ from transformers import set_seed
 from mmtg.data.corpus import Corpus
 from mmtg.data.embedding_cache import fastest_device
 from mmtg.data.folder import EPassages
+from mmtg.data.passages import Work
 from mmtg.loading import is_adapter
 from mmtg.loading.adapters import BASE, load_adapted, open_processor
+from mmtg.loading.weights import open_model
 from mmtg.modeling import MMTGModel
 from mmtg.modeling.candidates import Search
 from mmtg.modeling.options import Keywords
 from mmtg.processing.layout import IGNORED_LABEL, Example, collate
 from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.publishing.cards import write_card
+from mmtg.publishing.exporting import prepare_to_save
 from mmtg.training.assembling.vocabulary import count_tokens
 from mmtg.training.examples.imagination import Imagination, sample_photos
 from mmtg.training.examples.texts import Works, windows
 from mmtg.training.lora import save_adapter
 from mmtg.training.recipe import ActorCriticRecipe
-from mmtg.training.run_folder import claim_folder
+from mmtg.training.run_folder import Run, digest_of, digest_of_model
 
 from .discriminators import FitDiscriminator, StyleDiscriminator
 
@@ -46,18 +49,27 @@ _ON_POLICY: Keywords = {"do_sample": True, "temperature": 1.0, "top_k": 0, "top_
 _ON_POLICY |= {"reuse_penalty": 0.0, "reading_bias": 0.0, "guidance_scale": 1.0, "search": "stanza", "candidates": 1}
 
 
-def train_actor_critic(recipe: ActorCriticRecipe) -> Path:
-    source, out, data = Path(recipe.start_from), Path(recipe.output_dir), EPassages(recipe.dataset)
+def train_actor_critic(recipe: ActorCriticRecipe, overwrite: bool = False) -> Path:
+    run = Run(recipe, overwrite)
+    with run.writing([recipe.start_from, recipe.dataset, *recipe.corpus]) as out:
+        _train(run, out, recipe)
+    return run.out
+
+
+def _train(run: Run, out: Path, recipe: ActorCriticRecipe) -> None:
+    source, data = Path(recipe.start_from), EPassages(recipe.dataset)
     if not (source / "config.json").is_file():
         raise FileNotFoundError(f"{source}: there is no such model. Train one, and give its folder as start_from.")
     processor = open_processor(source)
     data.require_encoder(processor.encoder)
-    claim_folder(recipe, data.manifest["files"])
+    works = list(Corpus(recipe.corpus, topic_column="").read(Counter()))
+    run.compare(data.manifest["files"], corpus=digest_of(works), start_from=digest_of_model(recipe.start_from))
+    run.begin()
     set_seed(recipe.seed)
     adapted = load_adapted(source, trainable=True) if is_adapter(source) else None
-    model = adapted.get_base_model() if adapted else MMTGModel.from_pretrained(source)
+    model = adapted.get_base_model() if adapted else open_model(source)
 
-    stage = ActorCritic(model.eval(), processor, data, recipe)
+    stage = ActorCritic(model.eval(), processor, data, works, recipe)
     pictures, poems = zip(*(stage.sample()[1:] for _ in range(recipe.warmup_batches)))
     for step in range(recipe.discriminator_steps):
         stage.train_discriminators(pictures[step % len(poems)], poems[step % len(poems)])
@@ -66,21 +78,22 @@ def train_actor_critic(recipe: ActorCriticRecipe) -> Path:
         figures = stage.train_generator(examples, *batch) | stage.train_discriminators(*batch)
         logger.info("Step %d: %s", step, ", ".join(f"{name} {value:.3f}" for name, value in figures.items()))
 
+    prepare_to_save(model.config, processor)
     if adapted:
         save_adapter(adapted, out, base := adapted.peft_config["default"].base_model_name_or_path)
         if base == BASE:
-            shutil.copytree(source / BASE, out / BASE, dirs_exist_ok=True)
+            shutil.copytree(source / BASE, out / BASE)
     else:
         model.save_pretrained(out)
     processor.save_pretrained(out)
     write_card(out, model.config, recipe.card, is_adapter=adapted is not None)
-    return out
 
 
 class ActorCritic:
-    def __init__(self, model: MMTGModel, processor: MMTGProcessor, data: EPassages, recipe: ActorCriticRecipe) -> None:
+    def __init__(
+        self, model: MMTGModel, processor: MMTGProcessor, data: EPassages, works: list[Work], recipe: ActorCriticRecipe
+    ) -> None:
         self.processor, self.recipe, self.rng = processor, recipe, np.random.default_rng(recipe.seed)
-        works = Corpus(recipe.corpus, topic_column="").read(Counter())
         self.works = [part for work in works for part in windows(work, LINES) if len(part.lines) == LINES]
         if not self.works:
             raise ValueError(f"The recipe's corpus has no poem of {LINES} lines. Give real poems as `corpus`.")

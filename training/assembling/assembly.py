@@ -12,7 +12,8 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, Genera
 from mmtg.data.embedding_cache import CachedEncoder
 from mmtg.data.folder import EPassages
 from mmtg.loading import STARTER
-from mmtg.modeling import MMTGConfig, MMTGModel
+from mmtg.loading.weights import open_model
+from mmtg.modeling import MMTGModel
 from mmtg.modeling.vocabulary_bridge import TokenTable
 from mmtg.processing.encoders import WENLAN
 from mmtg.processing.pictures import list_pictures
@@ -157,10 +158,7 @@ def _open(name: str, data: EPassages, **changes: object) -> tuple[MMTGModel, MMT
     if processor.encoder == WENLAN:
         raise ValueError(f"{name}: a model imported from the authors' release writes, but cannot be trained further.")
     data.require_encoder(processor.encoder)
-    config = MMTGConfig.from_pretrained(folder, **changes)
-    return MMTGModel.from_pretrained(
-        folder, config=config, dtype=torch.float32, ignore_mismatched_sizes=True
-    ), processor
+    return open_model(folder, **changes), processor
 
 
 def _decoder(description: str | Section, processor: MMTGProcessor) -> PreTrainedModel:

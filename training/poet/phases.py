@@ -7,15 +7,14 @@ import logging
 from pathlib import Path
 
 from accelerate import PartialState
-from transformers import set_seed
 
 from mmtg.data.folder import EPassages
 from mmtg.data.passages import Work
 from mmtg.loading.adapters import BASE
 from mmtg.publishing.cards import write_card
+from mmtg.publishing.exporting import prepare_to_save
 from mmtg.sources import is_hub_id
 from mmtg.training.arguments import MMTGTrainingArguments, make_arguments
-from mmtg.training.assembling.assembly import assemble
 from mmtg.training.examples.curriculum import PAPER_STAGES, Schedule
 from mmtg.training.examples.epochs import EpochDataset, LevelledDataset, TextDataset
 from mmtg.training.examples.imagination import Imagination, sample_photos
@@ -23,8 +22,9 @@ from mmtg.training.examples.items import ExampleMaker
 from mmtg.training.examples.texts import Works, most_vivid, read_works, split_works, training_pieces
 from mmtg.training.lora import add_lora, save_adapter
 from mmtg.training.recipe import Recipe
-from mmtg.training.run_folder import claim_folder, last_whole_checkpoint
+from mmtg.training.run_folder import Run, last_whole_checkpoint
 
+from .resuming import assemble_for, compare_data
 from .trainer import MMTGTrainer
 
 logger = logging.getLogger(__name__)
@@ -32,11 +32,11 @@ logger = logging.getLogger(__name__)
 PHASES = ("pretraining", "curriculum")
 
 
-def train(recipe: Recipe, corpus: Works | None = None) -> Path:
+def train(recipe: Recipe, corpus: Works | None = None, overwrite: bool = False) -> Path:
     """Returns the folder that holds the trained model. `corpus` is the recipe's, if it has been read already."""
-    out = Path(recipe.output_dir)
+    run = Run(recipe, overwrite)
     phases = {
-        phase: make_arguments(MMTGTrainingArguments, recipe.phases.training | values, out / "checkpoints" / phase)
+        phase: make_arguments(MMTGTrainingArguments, recipe.phases.training | values, run.out / "checkpoints" / phase)
         for phase in PHASES
         if (values := getattr(recipe.phases, phase)) is not None
     }
@@ -46,14 +46,21 @@ def train(recipe: Recipe, corpus: Works | None = None) -> Path:
         raise ValueError(f"imagined_share is {recipe.mix.imagined_share}. Give a share between 0 and 1.")
     if not 0 < recipe.texts.vivid_share <= 1 or (recipe.texts.vivid_share < 1 and not recipe.mix.imagined):
         raise ValueError(f"vivid_share is {recipe.texts.vivid_share}. Give a share from 0 to 1, and `imagined: true`.")
+    sources = [entry if isinstance(entry, str) else entry.get("path") for entry in recipe.texts.corpus]
+    decoder = recipe.parts.decoder if isinstance(recipe.parts.decoder, str) else None
+    with run.writing([recipe.dataset, recipe.parts.start_from, decoder, *sources]) as out:
+        _train(run, out, recipe, phases, corpus)
+    return run.out
+
+
+def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingArguments], corpus: Works | None) -> None:
     schedule, data, state = Schedule(recipe.mix.levels or PAPER_STAGES), EPassages(recipe.dataset), PartialState()
     seed = next(iter(phases.values())).seed
-    if state.is_main_process:
-        claim_folder(recipe, data.manifest["files"])
     with state.main_process_first():
         corpus = corpus or read_works(recipe.texts, data)
-        set_seed(seed)
-        model, processor, counts, new_tokens = assemble(recipe, data, corpus)
+        compare_data(run, recipe, data, corpus)
+        model, processor, counts, new_tokens = assemble_for(run, recipe, data, corpus, seed)
+        run.begin()
     max_lines = recipe.texts.window_lines or model.config.max_lines
     works = training_pieces(corpus, max_lines, recipe.texts.whole_sentences, recipe.texts.leave_out)
     imagination = Imagination(model, sample_photos(data.image_embeds), counts) if recipe.mix.imagined else None
@@ -78,13 +85,13 @@ def train(recipe: Recipe, corpus: Works | None = None) -> Path:
 
     weights = trainer.accelerator.get_state_dict(trainer.model_wrapped) if trainer.is_fsdp_enabled else None
     if state.is_main_process:
+        prepare_to_save(model.config, processor)
         if recipe.parts.lora is None:
             model.save_pretrained(out, state_dict=weights)
         else:
             save_adapter(trained, out, str(recipe.parts.decoder) if is_hub_decoder else BASE)
         processor.save_pretrained(out)
         write_card(out, model.config, recipe.card, is_adapter=recipe.parts.lora is not None)
-    return out
 
 
 def _text_datasets(works: list[Work], data: EPassages, maker: ExampleMaker, seed: int) -> dict[str, EpochDataset]:

@@ -30,7 +30,7 @@ from mmtg.shakespeare.styler import FORMAT_VERSION, SETTINGS
 from mmtg.training.arguments import make_arguments
 from mmtg.training.recipe import StyleRecipe
 from mmtg.training.recipe_file import refuse_unknown
-from mmtg.training.run_folder import claim_folder, last_whole_checkpoint
+from mmtg.training.run_folder import Run, digest_of, digest_of_files, digest_of_model, last_whole_checkpoint
 
 from .word_embeddings import reduced_embeddings, retrofit
 
@@ -42,12 +42,21 @@ _FEWEST_USES = 2  # of a word in the LSTMs' vocabulary
 _USES_TO_BE_KNOWN = 3
 
 
-def train_styler(recipe: StyleRecipe) -> Path:
-    out = Path(recipe.output_dir)
+def train_styler(recipe: StyleRecipe, overwrite: bool = False) -> Path:
+    run = Run(recipe, overwrite)
     defaults = {"label_names": ["labels"], "prediction_loss_only": True, "train_sampling_strategy": "group_by_length"}
-    args = make_arguments(TrainingArguments, defaults | recipe.training, out / "checkpoints" / "style")
+    args = make_arguments(TrainingArguments, defaults | recipe.training, run.out / "checkpoints" / "style")
+    with run.writing([recipe.pairs, recipe.base_model, recipe.embeddings]) as out:
+        _train(run, out, recipe, args)
+    return run.out
+
+
+def _train(run: Run, out: Path, recipe: StyleRecipe, args: TrainingArguments) -> None:
     pairs, validation = (read_pairs(Path(recipe.pairs), split) for split in ("train", "validation"))
-    claim_folder(recipe, len(pairs))
+    contents = digest_of([*pairs, digest_of_files(recipe.pairs, "dictionary.tsv")])
+    with args.main_process_first():
+        run.compare(len(pairs), pairs=contents, base_model=digest_of_model(recipe.base_model))
+        run.begin()
     set_seed(args.seed)
     model, encode, collator = _hub_model(recipe) if recipe.base_model else _lstm(recipe, pairs)
     short = [pair for pair in pairs if max(len(side.split()) for side in pair) <= _LONGEST_TRAINED]
@@ -63,7 +72,6 @@ def train_styler(recipe: StyleRecipe) -> Path:
             settings["known_words"] = " ".join(sorted(word for word, n in counts.items() if n >= _USES_TO_BE_KNOWN))
         (out / SETTINGS).write_text(json.dumps(settings), encoding="utf-8")
         write_styler_card(out, recipe.card)
-    return out
 
 
 def _rows(pairs: list[Pair], encode: Encode) -> list[dict[str, list[int]]]:

@@ -36,6 +36,7 @@ def add_to(commands: options.Commands) -> None:
     build.add_argument("--seed", type=options.seed, default=0, help="for the sample and the random experiences")
     build.add_argument("--ranker", type=Path, metavar="FILE", help="from train-ranker (default: the encoder ranks)")
     options.add_push(build)
+    options.add_overwrite(build)
     build.set_defaults(run=build_folder)
     ranker.add_to(actions)
 
@@ -54,12 +55,19 @@ def print_passages(args: argparse.Namespace) -> None:
 
 
 def build_folder(args: argparse.Namespace) -> None:
+    from mmtg.output import Output
+
+    output = Output(args.out, "dataset", args.overwrite, [*args.corpus, args.ranker, args.encoder])
+    with output.writing() as folder:
+        _build(folder, args)
+    options.finish(output, args)
+
+
+def _build(folder: Path, args: argparse.Namespace) -> None:
     from mmtg.data.passages import sample_passages
     from mmtg.data.pool import read_pool
-    from mmtg.data.staging import check_replaceable
 
     counts: Counter[str] = Counter()
-    check_replaceable(args.out, "mmtg.json")
     passages = _passages(args, counts)
     chosen = sample_passages(passages, args.limit, args.seed) if args.limit else passages
     pool = read_pool(args.pool, counts, args.caption_column)
@@ -69,16 +77,12 @@ def build_folder(args: argparse.Namespace) -> None:
     from mmtg.data.ranker import Ranker
     from mmtg.loading import STARTER, encoder_of
     from mmtg.processing.encoders import Encoder
-    from mmtg.publishing.hub import push_folder
 
     options.hide_loading_bars()
     encoder = CachedEncoder(Encoder(args.encoder or encoder_of(STARTER)))
     trained = Ranker.load(args.ranker, encoder.encoder.name) if args.ranker else None
-    build_dataset(chosen, pool, encoder, args.out, counts, trained, args.seed, args.description)
+    build_dataset(chosen, pool, encoder, folder, counts, trained, args.seed, args.description)
     _report(counts)
-    print(args.out)
-    if args.push_to_hub:
-        print(push_folder(args.out, args.push_to_hub, "dataset", args.private, ["level_?/*", "pool/*", "topics/*"]))
 
 
 def _passages(args: argparse.Namespace, counts: Counter[str]) -> "Iterator[Passage]":

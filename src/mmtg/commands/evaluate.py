@@ -1,6 +1,7 @@
 """`mmtg evaluate` for models that exist, and `mmtg variants` to train the paper's variants first."""
 
 import argparse
+import logging
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +10,8 @@ from . import options
 
 if TYPE_CHECKING:
     from mmtg.evaluation.protocol import Protocol
+
+logger = logging.getLogger(__name__)
 
 
 def add_to(commands: options.Commands) -> None:
@@ -36,36 +39,58 @@ def add_to(commands: options.Commands) -> None:
         parser.add_argument("--poems", type=options.positive, default=200, help="for Naming (default: 200)")
         parser.add_argument("--seed", type=options.seed, default=0)
         options.add_bertscore(parser)
+        options.add_overwrite(parser)
 
 
 def run_evaluate(args: argparse.Namespace) -> None:
-    from mmtg.data.staging import check_replaceable
     from mmtg.loading import STARTER, encoder_of, find_model, load_pipeline
+    from mmtg.output import Output
 
-    check_replaceable(args.out, "results.json")
-    folders = {name or "starter": find_model(name) for name in args.model or [None]}
-    protocol = _protocol(args)
-    if protocol.data:
-        for folder in folders.values():
-            protocol.data.require_encoder(encoder_of(folder))
+    names = dict.fromkeys(args.model or [None])
+    folders = {_label(number, name): find_model(name) for number, name in enumerate(names, 1)}
+    with Output(args.out, "report", args.overwrite, [*names, *_inputs(args)]).writing() as out:
+        protocol = _protocol(args)
+        if protocol.data:
+            for folder in folders.values():
+                protocol.data.require_encoder(encoder_of(folder))
 
-    from mmtg.evaluation.report import record_in_card, write_report
+        from mmtg.evaluation.report import write_report
+        from mmtg.publishing.cards import record_in_card
 
-    results = {name: protocol.run(load_pipeline(folder, args.trust_remote_code)) for name, folder in folders.items()}
-    print(write_report(args.out, results, args.pool))
-    for name, folder in folders.items():
-        is_own = Path(name).is_dir() and not folder.resolve().is_relative_to(STARTER.parent.resolve())
-        if is_own and not (args.no_card or args.shuffle_pictures):
-            record_in_card(folder, Path(args.dataset or args.kinds).name, results[name]["metrics"])
+        results = {name: protocol.run(load_pipeline(one, args.trust_remote_code)) for name, one in folders.items()}
+        table = write_report(out, results, args.pool)
+    print(table)
+    for name, (label, folder) in zip(names, folders.items()):
+        if name and label != name:
+            logger.info("%s is %s", label, name)
+            is_bundled = folder.resolve().is_relative_to(STARTER.parent.resolve())
+            if not (is_bundled or args.no_card or args.shuffle_pictures):
+                record_in_card(folder, args.dataset or str(args.kinds), results[label]["metrics"])
 
 
 def run_variants(args: argparse.Namespace) -> None:
     from mmtg.evaluation.report import write_report
+    from mmtg.output import Output
     from mmtg.variants import choose_variants, run_variants
 
-    names = choose_variants(args.only)
+    names, report = choose_variants(args.only), Output(args.out / "report", "report", args.overwrite, _inputs(args))
+    report.check()  # and no lock yet, since several processes may share the training
     results = run_variants(names, _protocol(args), args.corpus or [], args.out, args.set)
-    print(write_report(args.out / "report", results, args.pool))
+    with report.writing() as out:
+        table = write_report(out, results, args.pool)
+    print(table)
+
+
+def _label(number: int, model: str | None) -> str:
+    """A report is made to be shown, so it holds no path."""
+    return f"model {number}" if model and Path(model).is_dir() else model or "starter"
+
+
+def _inputs(args: argparse.Namespace) -> list[str | Path | None]:
+    for pool in args.pool:
+        if not pool.is_dir():
+            raise FileNotFoundError(f"{pool}: there is no such folder of pictures. Check the path.")
+    return [args.dataset, args.kinds, *(args.corpus or [])]
 
 
 def _protocol(args: argparse.Namespace) -> "Protocol":
@@ -82,7 +107,7 @@ def _protocol(args: argparse.Namespace) -> "Protocol":
 
     options.hide_loading_bars()
     data = EPassages(args.dataset) if args.dataset else None
-    works = Corpus(args.corpus or [], topic_column="").read(Counter())
+    works = Corpus(args.corpus or [], topic_column="").read(Counter(), whole=True)
     corpus = CorpusIndex(work.lines for work in works) if args.corpus else None
     sizes = args.inputs, args.samples, args.poems
     return Protocol(data, kinds, corpus, *sizes, args.bertscore, args.shuffle_pictures, args.seed)

@@ -1,6 +1,7 @@
 """`mmtg export`: save a model with its code and card."""
 
 import argparse
+from collections import Counter
 from pathlib import Path
 
 from . import options
@@ -11,7 +12,7 @@ def add_to(commands: options.Commands) -> None:
     parser.add_argument("out", type=Path, metavar="DIR", help="a new folder, or an earlier export")
     options.add_model(parser)
     options.add_language(parser)
-    parser.add_argument("--style", choices=("shakespeare",), help="export a styler, the bundled one or --model")
+    parser.add_argument("--style", choices=("shakespeare",), help="export a styler, or add the bundled one to a Space")
     parser.add_argument("--encoder", metavar="ID", help="move a bridged model to this CLIP model, without training")
     parser.add_argument(
         "--pool", nargs="+", action="extend", default=[], type=Path, metavar="DIR", help="varied photos, for --encoder"
@@ -19,21 +20,48 @@ def add_to(commands: options.Commands) -> None:
     parser.add_argument("--space", action="store_true", help="write a Space that runs the demo on the model")
     parser.add_argument("--link-space", type=options.repo_id, metavar="ID", help="link the card to this Space")
     options.add_push(parser)
+    options.add_overwrite(parser)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtg.loading import BUNDLED
-    from mmtg.publishing.exporting import export_model, export_space, export_styler
-    from mmtg.publishing.hub import push_folder
+    from mmtg.loading import find_model, find_styler
+    from mmtg.output import Output
 
-    if args.style:
-        if args.space or args.encoder or args.language:
-            raise ValueError("--style exports the styler alone. Leave out --space, --encoder and --language.")
-        export_styler(args.out, args.model)
-    else:
-        export, model = export_space if args.space else export_model, args.model or BUNDLED[args.language or "zh"]
-        export(args.out, model, args.trust_remote_code, args.encoder, args.pool, args.link_space)
-    print(args.out)
-    if args.push_to_hub:
-        print(push_folder(args.out, args.push_to_hub, "space" if args.space else "model", args.private))
+    kind = "space" if args.space else "styler" if args.style else "model"
+    if kind == "styler" and (args.encoder or args.language or args.link_space):
+        raise ValueError("--style exports the styler alone. Leave out --encoder, --language and --link-space.")
+    if bool(args.encoder) != bool(args.pool):
+        raise ValueError("Another encoder needs photos to find its mean picture. Give both --encoder and --pool.")
+    source = find_styler(args.model) if kind == "styler" else find_model(args.model, args.language)
+    output = Output(args.out, kind, args.overwrite, [source, args.encoder])
+    with output.writing() as folder:
+        from mmtg.publishing.exporting import save_styler
+        from mmtg.publishing.space import write_space
+
+        options.hide_loading_bars()
+        if kind == "styler":
+            save_styler(folder, source)
+        else:
+            _export_model(folder / "model" if args.space else folder, source, args)
+        if args.space:
+            write_space(folder, with_styler=bool(args.style))
+    options.finish(output, args)
+
+
+def _export_model(folder: Path, source: Path, args: argparse.Namespace) -> None:
+    from mmtg.data.pool import read_pool
+    from mmtg.loading import load_pipeline
+    from mmtg.publishing.cards import link_space
+    from mmtg.publishing.exporting import save_model
+
+    photos = [experience.path for experience in read_pool(args.pool, Counter())] if args.pool else []
+    pipe = load_pipeline(source, args.trust_remote_code, "cpu")
+    if args.encoder:
+        from mmtg.converting.reencoding import reencode
+
+        reencode(pipe.model, pipe.processor, args.encoder, photos)
+    # A card's results hold for its own encoder.
+    save_model(folder, pipe.model, pipe.processor, None if args.encoder else source / "README.md")
+    if args.link_space:
+        link_space(folder, args.link_space)

@@ -25,15 +25,18 @@ def add_to(commands: options.Commands) -> None:
     data.set_defaults(run=import_data)
     for parser in (model, data):
         parser.add_argument("--out", required=True, type=Path, metavar="DIR")
+        options.add_overwrite(parser)
 
 
 def import_model(args: argparse.Namespace) -> None:
-    from mmtg.publishing.exporting import check_out, save_model
+    from mmtg.output import Output
 
-    check_out(args.out)
-    from mmtg.converting.authors_checkpoint import import_checkpoint
+    files = args.checkpoint, args.token_table, args.vocab
+    with Output(args.out, "import", args.overwrite, files).writing() as folder:
+        from mmtg.converting.authors_checkpoint import import_checkpoint
+        from mmtg.publishing.exporting import save_model
 
-    save_model(args.out, *import_checkpoint(args.checkpoint, args.token_table, args.vocab, args.decoder_heads))
+        save_model(folder, *import_checkpoint(*files, args.decoder_heads))
     print(args.out)
 
 
@@ -42,6 +45,8 @@ def import_data(args: argparse.Namespace) -> None:
     if not files:
         raise ValueError("There is nothing to import. Give --train, --validation or --test.")
     from mmtg.data.authors_data import import_dataset
+    from mmtg.output import Output
 
-    import_dataset(files, args.out)
+    with Output(args.out, "dataset", args.overwrite, files.values()).writing() as folder:
+        import_dataset(files, folder)
     print(args.out)

@@ -4,7 +4,10 @@ import argparse
 import codecs
 import json
 import re
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from mmtg.output import Output
 
 MAX_SEED = 2**32 - 1
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -63,7 +66,22 @@ def repo_id(text: str) -> str:
 
 def add_push(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--push-to-hub", type=repo_id, metavar="ID", help="also upload it, to this repository")
-    parser.add_argument("--private", action="store_true", help="if the repository is new, make it private")
+    seen = parser.add_mutually_exclusive_group()
+    seen.add_argument("--public", dest="private", action="store_false", default=None, help="a new one is public")
+    seen.add_argument("--private", action="store_true", default=None, help="refuse a repository that is public")
+
+
+def add_overwrite(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--overwrite", action="store_true", help="also replace files that are edited, or not mmtg's")
+
+
+def finish(output: "Output", args: argparse.Namespace) -> None:
+    """Print where a folder was written, and push it if that was asked for."""
+    from mmtg.publishing.hub import push
+
+    print(output.path)
+    if args.push_to_hub:
+        print(push(output, args.push_to_hub, args.private))
 
 
 def add_language(parser: argparse._ActionsContainer) -> None:

@@ -17,6 +17,7 @@ def add_to(actions: options.Commands) -> None:
     for parser in (sheet, train):
         parser.add_argument("dataset", metavar="DATASET", help="a folder or Hub id")
         parser.add_argument("--seed", type=options.seed, default=0)
+        options.add_overwrite(parser)
 
     sheet.add_argument("--out", required=True, type=Path, metavar="CSV")
     sheet.add_argument("--passages", type=options.positive, default=100, help="15 rows each (default: 100)")
@@ -30,15 +31,22 @@ def add_to(actions: options.Commands) -> None:
 def write_sheet(args: argparse.Namespace) -> None:
     from mmtg.data.candidate_sheet import write_candidate_sheet
     from mmtg.data.folder import EPassages
+    from mmtg.output import new_files
 
-    write_candidate_sheet(EPassages(args.dataset), args.out, args.passages, args.seed)
+    with new_files([args.out], args.overwrite, [args.dataset]) as (draft,):
+        write_candidate_sheet(EPassages(args.dataset), draft, args.passages, args.seed)
     print(args.out)
 
 
 def train_on_sheets(args: argparse.Namespace) -> None:
+    from mmtg.output import new_files
+
+    with new_files([args.out], args.overwrite, [args.dataset, *args.sheets]) as (draft,):
+        _train(draft, args)
+
+
+def _train(path: Path, args: argparse.Namespace) -> None:
     """A first ranker is judged on held-out couplets. The saved one is trained on all."""
-    if args.out.exists():
-        raise FileExistsError(f"{args.out} exists. Choose another name.")
     import torch
 
     from mmtg.data.candidate_sheet import read_ratings
@@ -52,8 +60,7 @@ def train_on_sheets(args: argparse.Namespace) -> None:
     size = len(order) // _HELD_OUT_ONE_IN
     trials = (train_ranker(data.encoder, rated.take(order[size:]), n, seed=args.seed) for n in (0, args.epochs))
     before, after = (agreement(trial, rated.take(order[:size])) for trial in trials)
-    args.out.parent.mkdir(parents=True, exist_ok=True)
-    train_ranker(data.encoder, rated, args.epochs, seed=args.seed).save(args.out)
+    train_ranker(data.encoder, rated, args.epochs, seed=args.seed).save(path)
     print(f"Best candidate first, on {size} held-out couplets: {before:.3f} before training, {after:.3f} after.")
     if after < before:
         logger.warning("The ranker did not beat the encoder. Rate more couplets, or build without it.")

@@ -15,6 +15,7 @@ def add_to(commands: options.Commands) -> None:
     sheet.add_argument("--out", required=True, type=Path, metavar="CSV")
     sheet.add_argument("--criteria", choices=("mmtg", "painting"), default="mmtg", help="which paper's (default: mmtg)")
     sheet.add_argument("--seed", type=options.seed, default=0)
+    options.add_overwrite(sheet)
     sheet.set_defaults(run=write_sheet)
 
     table = actions.add_parser("table", help="print mean ratings and the raters' agreement")
@@ -25,8 +26,12 @@ def add_to(commands: options.Commands) -> None:
 
 def write_sheet(args: argparse.Namespace) -> None:
     from mmtg.evaluation.rating import write_rating_sheet
+    from mmtg.output import new_files
 
-    print(args.out, write_rating_sheet(args.results, args.out, args.criteria, args.seed), sep="\n")
+    paths = [args.out, args.out.with_suffix(".key.json")]
+    with new_files(paths, args.overwrite, [args.results]) as (sheet, key):
+        write_rating_sheet(args.results, sheet, key, args.criteria, args.seed)
+    print(*paths, sep="\n")
 
 
 def print_table(args: argparse.Namespace) -> None:

@@ -1,37 +1,48 @@
 """The Gradio page, labelled in English and Chinese."""
 
+import atexit
+import os
+import shutil
+import signal
+import sys
+import tempfile
 from collections.abc import Iterator
 from functools import cache, partial
-from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gradio as gr
 
-from mmtg.loading import load_pipeline, load_styler
+from mmtg.data.tables import Row
+from mmtg.examples import ALBUMS, EXAMPLES
+from mmtg.loading import STYLER, load_pipeline, load_styler
 
 from . import actions
 from .actions import MOST_PHOTOS, Written
 from .views import CSS, messages_html, thumbnail_html
 
+if TYPE_CHECKING:
+    from mmtg.loading import LoadedPipeline
+
 LARGEST_UPLOAD = "30mb"
 LONGEST_QUEUE = 32
 _LONGEST_TEXT = 600
-_KEPT_SECONDS = 3600
 _VISITORS_KEPT = 64  # each holds about 1 MB
-_EXAMPLES = {
-    "Home · 故乡": ("故乡", ("moon", "sea", "snow-mountains", "autumn", "rain")),
-    "A journey · 远行": ("远行", ("canyon", "lighthouse", "pier", "city-night")),
-    "Summer · 夏日": ("夏日", ("lavender", "sea")),
-}
 
-_LANGUAGES = [("中文", "zh"), ("English", "en"), ("Shakespeare", "shakespeare")]
+_LANGUAGES = [("中文", "zh"), ("English", "en"), *[("Shakespeare", "shakespeare")] * STYLER.is_dir()]
 _english, _styler = cache(partial(load_pipeline, language="en")), cache(load_styler)  # loaded when first asked for
 
-Updates = dict[Any, Any]
+Updates = dict[gr.Component, Any]
 
 
-def launch(pipe: Any, host: str = "127.0.0.1", port: int | None = None, block: bool = True) -> gr.Blocks:
+def launch(pipe: "LoadedPipeline", host: str = "127.0.0.1", port: int | None = None, block: bool = True) -> gr.Blocks:
+    """Uploads go to a folder of this process, which is removed when it ends: by Ctrl-C, `kill` or a closed terminal."""
+    (parent := Path(os.environ.get("GRADIO_TEMP_DIR") or tempfile.gettempdir())).mkdir(parents=True, exist_ok=True)
+    uploads = os.environ["GRADIO_TEMP_DIR"] = tempfile.mkdtemp(prefix="mmtg-", dir=parent)
+    atexit.register(shutil.rmtree, uploads, ignore_errors=True)
+    for name in ("SIGHUP", "SIGTERM") if block else ():
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under `nohup`
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     page = Page(pipe).blocks.queue(max_size=LONGEST_QUEUE)
     page.launch(
         server_name=host,
@@ -49,13 +60,13 @@ def launch(pipe: Any, host: str = "127.0.0.1", port: int | None = None, block: b
 
 
 class Page:
-    def __init__(self, pipe: Any) -> None:
+    def __init__(self, pipe: "LoadedPipeline") -> None:
         self.pipe = pipe
-        prosody = pipe.processor.prosody or {}
+        prosody: Row = dict(pipe.processor.prosody or {})
         self.forms = {name: {kind: name} for kind in ("form", "tune") for name in prosody.get(f"{kind}s", ())}
-        with gr.Blocks(title="MMTG", analytics_enabled=False, delete_cache=(600, _KEPT_SECONDS)) as self.blocks:
-            self.photos = gr.State([], time_to_live=_KEPT_SECONDS)
-            self.written = gr.State(None, time_to_live=_KEPT_SECONDS)
+        with gr.Blocks(title="MMTG", analytics_enabled=False, delete_cache=(600, 3600)) as self.blocks:
+            self.photos = gr.State([])
+            self.written = gr.State(None)
             gr.Markdown("# Photos in, a poem out · 看图写诗")
             with gr.Row():
                 with gr.Column(min_width=300):
@@ -67,7 +78,7 @@ class Page:
 
     def _lay_out_photos(self) -> None:
         with gr.Row():
-            self.examples = {name: gr.Button(name, size="sm", min_width=90) for name in _EXAMPLES}
+            self.examples = {name: gr.Button(name, size="sm", min_width=90) for name in ALBUMS}
         self.upload = gr.File(label="Photos · 照片", file_count="multiple", height=150, elem_id="upload")
         self.upload_messages = gr.HTML(padding=False)
         self.rows, self.thumbnails, self.notes, self.moves = [], [], [], []
@@ -107,7 +118,7 @@ class Page:
         """Writing and rewriting share one place in the queue, since the model does one thing at a time."""
         steps = {self.photos, *self.notes}
         shown = [self.photos, self.upload, self.upload_messages, self.topic, *self.rows, *self.thumbnails, *self.notes]
-        quiet: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private"}
+        quiet = {"show_progress": "hidden", "api_visibility": "private"}
         self.upload.upload(self._add, {self.upload, *steps}, shown, **quiet)
         for name, button in self.examples.items():
             button.click(partial(self._show_example, name), None, shown, **quiet)
@@ -140,13 +151,17 @@ class Page:
 
     def _add(self, values: Updates) -> Updates:
         steps = self._steps(values)
-        photos, messages = actions.read_photos(list(map(Path, values[self.upload] or [])), MOST_PHOTOS - len(steps))
+        paths = list(map(Path, values[self.upload] or []))
+        photos, messages = actions.read_photos(paths, MOST_PHOTOS - len(steps))
+        for path in paths:  # small copies are now in the visitor's state, in memory
+            if path.resolve().is_relative_to(Path(self.upload.GRADIO_CACHE).resolve()):
+                path.unlink(missing_ok=True)
         updates = self._show_steps(steps + [(photo, "") for photo in photos])
         return updates | {self.upload: None, self.upload_messages: messages_html(messages)}
 
     def _show_example(self, name: str) -> Updates:
-        topic, names = _EXAMPLES[name]
-        paths = [Path(str(files("mmtg.examples")), "photos", f"{name}.jpg") for name in names]
+        topic, names = ALBUMS[name]
+        paths = [EXAMPLES / "photos" / f"{name}.jpg" for name in names]
         photos, _ = actions.read_photos(paths, MOST_PHOTOS)
         return self._show_steps([(photo, "") for photo in photos]) | {self.topic: topic}
 
@@ -201,5 +216,5 @@ class Page:
         }
 
 
-def _textbox(label: str, **options: Any) -> gr.Textbox:
+def _textbox(label: str, **options: object) -> gr.Textbox:
     return gr.Textbox(label=label, max_lines=1, max_length=_LONGEST_TEXT, **options)

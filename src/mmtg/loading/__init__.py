@@ -3,7 +3,7 @@
 import json
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from mmtg.sources import check_format, find_folder
 
@@ -11,7 +11,14 @@ if TYPE_CHECKING:
     from torch.types import Device
 
     from mmtg.modeling.pipeline_mmtg import MMTGPipeline
+    from mmtg.processing.processing_mmtg import MMTGProcessor
     from mmtg.shakespeare.styler import Styler
+
+    class LoadedPipeline(MMTGPipeline):
+        """The pipeline asks little of its processor. One that is loaded here has all of this package's."""
+
+        processor: MMTGProcessor
+
 
 STARTER = Path(str(files("mmtg") / "starter"))
 BUNDLED = {"zh": STARTER, "en": STARTER.with_name("english")}
@@ -30,6 +37,8 @@ def find_model(model: str | Path | None, language: str | None = None) -> Path:
     """The model's folder on this machine. It is checked before anything heavy is imported."""
     if language not in (None, *BUNDLED):
         raise ValueError(f"There is no bundled model for {language}. Choose {' or '.join(BUNDLED)}.")
+    if model and language:
+        raise ValueError("The language chooses a bundled model, and a model is given too. Leave one of them out.")
     folder = find_folder(model or BUNDLED[language or "zh"], "model", _DOWNLOADED)
     try:
         kind = json.loads((folder / "config.json").read_bytes()).get("model_type")
@@ -54,7 +63,7 @@ def load_pipeline(
     device: "Device" = None,
     language: str | None = None,
     int8: bool = False,
-) -> "MMTGPipeline":
+) -> "LoadedPipeline":
     """The writing pipeline, `MMTGPipeline`.
 
     Args:
@@ -77,9 +86,10 @@ def load_pipeline(
     from safetensors import SafetensorError
     from transformers import pipeline
 
-    from mmtg.modeling import MMTGModel
     from mmtg.modeling.pipeline_mmtg import TASK, MMTGPipeline
     from mmtg.processing.processing_mmtg import MMTGProcessor
+
+    from .weights import open_model
 
     try:
         if trust_remote_code and (folder / "modeling_mmtg.py").is_file():
@@ -90,10 +100,10 @@ def load_pipeline(
             loaded, processor = load_adapted(folder).merge_and_unload(), open_processor(folder)
         else:
             processor = MMTGProcessor.from_pretrained(folder, trust_remote_code=False)
-            loaded = MMTGModel.from_pretrained(folder, use_safetensors=True, trust_remote_code=False)
+            loaded = open_model(folder)
     except SafetensorError as error:
         raise ValueError(f"{model}: the weights are cut short or damaged ({error}). Copy them again.") from None
-    return MMTGPipeline(loaded, processor=processor, task=TASK, device=device)
+    return cast("LoadedPipeline", MMTGPipeline(loaded, processor=processor, task=TASK, device=device))
 
 
 def load_styler(model: str | Path | None = None, device: "Device" = None) -> "Styler":

@@ -2,10 +2,16 @@
 
 import re
 from pathlib import Path
+from typing import cast
 
-from huggingface_hub import ModelCard, ModelCardData
+from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
+from mmtg.data.tables import Row
+from mmtg.evaluation.tables import TITLES
+from mmtg.loading import BUNDLED
 from mmtg.modeling import MMTGConfig
+from mmtg.output import amend
+from mmtg.sources import is_hub_id, public_name
 
 _SPACE_LINE = "To try it in a browser, run `mmtg demo --model FOLDER`, or make a Space with `mmtg export --space`."
 _BODY = """# MMTG
@@ -58,9 +64,41 @@ def write_card(folder: Path, config: MMTGConfig, description: str = "", is_adapt
     )
     if is_adapter:
         description = f"{ADAPTER_NOTE}\n\n{description}"
-    use = _IMPORTED if config.authors_variant else _USE.format(encoder=config.encoder)
+    use = _IMPORTED if config.authors_variant else _USE.format(encoder=public_name(config.encoder))
     body = _BODY.format(max_steps=config.max_steps, space=_SPACE_LINE, use=use, description=description)
     ModelCard(f"---\n{data.to_yaml()}\n---\n\n{body.strip()}\n").save(folder / "README.md")
+
+
+def copy_card(source: Path, folder: Path, config: MMTGConfig) -> None:
+    """The card of a merged model, without the paths and folder names that version 0.1 put into it."""
+    text = source.read_text(encoding="utf-8").replace(f"{ADAPTER_NOTE}\n", "")
+    text = text.replace(f"`{config.encoder}`", f"`{public_name(config.encoder)}`")
+    if "model-index:" in text and source.parent not in BUNDLED.values():
+        text = _with_results(text, [])
+    (folder / "README.md").write_text(text, encoding="utf-8")
+
+
+def record_in_card(folder: Path, dataset: str, metrics: Row) -> None:
+    """Put the metrics into the card's `model-index`, in the place of earlier ones for the same dataset."""
+    path, label = folder / "README.md", dataset if is_hub_id(dataset) else public_name(Path(dataset).name)
+    results = [
+        EvalResult("image-text-to-text", label, label, name, round(metric["value"], 4), metric_name=TITLES[name])
+        for name, metric in metrics.items()
+    ]
+    text = path.read_text(encoding="utf-8") if path.is_file() else "---\nlibrary_name: transformers\n---\n"
+    amend(path, _with_results(text, results))
+
+
+def _with_results(text: str, new: list[EvalResult]) -> str:
+    card = ModelCard(text)
+    data = cast(ModelCardData, card.data)
+    for result in data.eval_results or []:
+        if result.dataset_name == result.dataset_type:  # as mmtg records them
+            result.dataset_name = result.dataset_type = public_name(result.dataset_type)
+    replaced = {result.dataset_name for result in new}
+    data.eval_results = [result for result in data.eval_results or [] if result.dataset_name not in replaced] + new
+    data.model_name = "MMTG"
+    return str(card)
 
 
 def link_space(folder: Path, space_id: str) -> None:

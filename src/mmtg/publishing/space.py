@@ -1,15 +1,23 @@
-"""A Hugging Face Space that runs the demo. It carries this package and its model, so it needs neither published."""
+"""A Hugging Face Space that runs the demo. It carries this package and its model, so it needs neither published.
 
+Files are chosen by what the demo imports and opens, never by listing a folder, which in a clone may hold anything.
+"""
+
+import ast
 import shutil
-from importlib import import_module, metadata
+from collections.abc import Iterator
+from importlib import metadata
+from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
 from huggingface_hub import SpaceCard, SpaceCardData
 
-MARKER = "mmtg/demo/space.py"
-OWNED = ("app.py", "README.md", "requirements.txt", "packages.txt", "mmtg", "model")
-_SUBPACKAGES = ("modeling", "processing", "data", "evaluation", "training", "shakespeare", "examples")
+from mmtg.examples import ALBUMS, EXAMPLES
+from mmtg.loading import BUNDLED, STYLER
+
 _OLDEST_GRADIO = "6.34.0"
+_ADAPTER = ("README.md", "adapter_config.json", "adapter_model.safetensors")
+_ENGLISH = (*_ADAPTER, "config.json", "generation_config.json", "processor_config.json", "tables.safetensors")
 _APP = """from pathlib import Path
 
 from mmtg import load_pipeline
@@ -19,14 +27,19 @@ launch(load_pipeline(Path(__file__).parent / "model"), host="0.0.0.0")
 """
 
 
-def write_space(folder: Path) -> None:
-    """Everything but `model/`."""
-    ignore = shutil.ignore_patterns("__pycache__", "starter")
-    shutil.copytree(Path(__file__).parents[1], folder / "mmtg", ignore=ignore)
-    for name in _SUBPACKAGES:  # in a checkout they lie apart
-        source = next(iter(import_module(f"mmtg.{name}").__path__))
-        shutil.copytree(source, folder / "mmtg" / name, ignore=ignore, dirs_exist_ok=True)
-    requirements = [line for line in metadata.requires("mmtg") or [] if "extra ==" not in line]
+def write_space(folder: Path, with_styler: bool = False) -> None:
+    """Everything but `model/`. The styler's weights are for research only, so they go in only when asked for."""
+    photos = [f"photos/{name}.jpg" for _, names in ALBUMS.values() for name in names]
+    package = metadata.distribution("mmtg")
+    files = _modules("mmtg.demo.app")
+    files |= {f"mmtg/examples/{name}": EXAMPLES / name for name in ("README.md", *photos)}
+    files |= {f"mmtg/english/{name}": BUNDLED["en"] / name for name in _ENGLISH}
+    files |= {f"mmtg/styler/{name}": STYLER / name for name in (*_ADAPTER, "styler.json") if with_styler}
+    files |= {one.name: Path(one.locate()) for one in package.files or () if one.name in ("LICENSE", "NOTICE")}
+    for name, source in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, folder / name)
+    requirements = [line for line in package.requires or [] if "extra ==" not in line]
     (folder / "requirements.txt").write_text("\n".join(requirements) + "\n")
     (folder / "packages.txt").write_text("fonts-noto-cjk\n")
     (folder / "app.py").write_text(_APP)
@@ -36,3 +49,28 @@ def write_space(folder: Path) -> None:
     SpaceCard(f"---\n{data.to_yaml()}\n---\n\nDrop in photos, and get a poem that follows them.\n").save(
         folder / "README.md"
     )
+
+
+def _modules(first: str) -> dict[str, Path]:
+    """The files of a module and of all that it imports from this package, by their place in the Space."""
+    files, pending, seen = {}, [first], set()
+    while pending:
+        if (name := pending.pop()) in seen or name.partition(".")[0] != "mmtg":
+            continue
+        seen.add(name)
+        parent = name.rpartition(".")[0]
+        is_attribute = parent and not getattr(find_spec(parent), "submodule_search_locations", None)
+        if not is_attribute and (spec := find_spec(name)) and spec.origin and spec.parent:
+            source = Path(spec.origin)
+            files["/".join([*spec.parent.split("."), source.name])] = source
+            pending += [parent, *_imports(source, spec.parent)]
+    return files
+
+
+def _imports(source: Path, package: str) -> Iterator[str]:
+    for node in ast.walk(ast.parse(source.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield (module := resolve_name("." * node.level + (node.module or ""), package))
+            yield from (f"{module}.{alias.name}" for alias in node.names)
