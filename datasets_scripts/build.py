@@ -14,6 +14,8 @@ from datasets import Dataset, Features, List, Value
 from datasets.arrow_writer import ArrowWriter
 from tqdm.auto import tqdm
 
+from mmtg.sources import cached_commit
+
 from .embedding_cache import CachedEncoder
 from .levels import LEVELS, compose_level
 from .passages import SPLITS, Passage, assign_splits, couplets
@@ -40,7 +42,7 @@ def build_dataset(
     ranking = "a ranker trained on ratings" if ranker else "the encoder alone"
     about = {
         "encoder": encoder.encoder.name,
-        "encoder_revision": encoder.encoder.revision,
+        "encoder_revision": encoder.encoder.revision or cached_commit(encoder.encoder.name),
         "description": f"{description}\n\nThe ranks are model-labelled, by {ranking}.".strip(),
     }
     with write_dataset(out, about) as writer, TemporaryDirectory(dir=writer.folder) as scratch:

@@ -16,6 +16,7 @@ from tqdm.auto import tqdm
 
 from mmtg.processing.encoders import Encoder
 from mmtg.processing.texts import normalize_text
+from mmtg.sources import cached_commit
 
 from .cache import open_cache
 
@@ -88,8 +89,8 @@ def _digest(content: bytes) -> bytes:
 
 
 def _identify(encoder: Encoder) -> str:
-    """A Hub encoder is known by its id and revision, and a folder by its files' sizes and times."""
-    parts: list[object] = [encoder.name, encoder.revision]
+    """A Hub encoder is known by its id and any unusual revision, and a folder by its files' sizes and times."""
+    parts: list[object] = [encoder.name, None if encoder.revision == cached_commit(encoder.name) else encoder.revision]
     if Path(encoder.name).is_dir():
         parts += [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in Path(encoder.name).iterdir()]
     return _digest(repr(sorted(map(repr, parts))).encode()).hex()

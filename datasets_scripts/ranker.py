@@ -66,11 +66,12 @@ class Ranker(nn.Module):
     def load(cls, path: Path, encoder: str) -> Self:
         try:
             with safe_open(path, "pt") as file:
-                about, ranker = file.metadata(), cls(encoder, file.get_tensor("means"))
+                about = file.metadata()
+                check_format(path, int(about["format_version"]), FORMAT_VERSION)
+                ranker = cls(encoder, file.get_tensor("means"))
             ranker.load_state_dict(load_file(path))
-        except (SafetensorError, RuntimeError, OSError):
+        except (SafetensorError, RuntimeError, OSError, KeyError, TypeError):
             raise ValueError(f"{path}: this is not a ranker. Make one with `mmtg dataset train-ranker`.") from None
-        check_format(path, int(about["format_version"]), FORMAT_VERSION)
         if about["encoder"] != encoder:
             raise ValueError(f"{path}: the ranker is for {about['encoder']}, not {encoder}. Give that as --encoder.")
         return ranker

@@ -10,10 +10,12 @@ from statistics import fmean
 
 from mmtg.data.picture_ids import recall
 from mmtg.data.tables import distinct_sheets, read_rating, read_rows, read_text, write_sheet
+from mmtg.sources import check_format
 
 from .statistics import krippendorff_alpha, paired_t_test, significance_mark
 from .tables import markdown_table
 
+FORMAT_VERSION = 1  # of the key
 CRITERIA = {
     "mmtg": ("Relevance", "Coherence", "Meaning", "Overall"),
     "painting": ("Content", "Creativity", "Style"),
@@ -47,7 +49,7 @@ def write_rating_sheet(results_file: Path, sheet: Path, key_file: Path, paper: s
         ["item", "input", "topic", "experiences", "poem", *CRITERIA[paper]],
         ([item, *row, *blank] for item, row in zip(key, rows)),
     )
-    contents = {"models": list(examples), "criteria": CRITERIA[paper], "items": key}
+    contents = {"format_version": FORMAT_VERSION, "models": list(examples), "criteria": CRITERIA[paper], "items": key}
     key_file.write_text(json.dumps(contents, ensure_ascii=False), encoding="utf-8")
 
 
@@ -58,6 +60,7 @@ def rating_table(key_file: Path, sheets: Sequence[Path]) -> str:
         models, criteria, items = (json.loads(text)[part] for part in ("models", "criteria", "items"))
     except (ValueError, KeyError, TypeError):
         raise ValueError(f"{key_file}: this is not a sheet's key. Give the .key.json written beside it.") from None
+    check_format(key_file, json.loads(text).get("format_version", 1), FORMAT_VERSION)
     ratings: dict[tuple[str, str], dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for sheet in distinct_sheets(sheets):
         unseen, rated = set(items), False

@@ -18,6 +18,18 @@ settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail if any test but the GPU's is skipped")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    skipped = [one.nodeid for one in reporter.stats.get("skipped", []) if "test_gpu.py" not in one.nodeid]
+    if skipped and session.config.getoption("--no-skips"):
+        reporter.write_line(f"\nOnly the GPU's tests may be skipped, and {skipped[0]} was.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:

@@ -50,3 +50,11 @@ def test_the_styler_changes_the_style_and_keeps_new_nouns():
     assert (first[0], first[-2:], empty) == ("“", "?”", "")
     assert "telescope" in second
     assert f"{first}\n\n{second}" != text
+
+
+@needs_bases
+def test_an_export_records_its_encoders_commit(run, tmp_path):
+    run("export", tmp_path / "out")
+    revision = json.loads((tmp_path / "out" / "processor_config.json").read_bytes())["encoder_revision"]
+    assert re.fullmatch("[0-9a-f]{40}", revision)
+    assert try_to_load_from_cache(BASES[0], "model.safetensors", revision=revision)

@@ -4,7 +4,7 @@ import hashlib
 import re
 from pathlib import Path
 
-from huggingface_hub import snapshot_download
+from huggingface_hub import snapshot_download, try_to_load_from_cache
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _NOBODYS = re.compile(r"local-[0-9a-f]{8}|WenLan|e-passages|kinds\.json")
@@ -33,6 +33,12 @@ def find_folder(name: str | Path, repo_type: str, patterns: list[str] | None = N
     except (OSError, ValueError) as error:
         message = f"{name}: there is no such {repo_type}, as a folder or on the Hub. Check it."
         raise FileNotFoundError(message) from error
+
+
+def cached_commit(name: str) -> str | None:
+    """The commit of a Hub model that this machine uses, if it has been downloaded."""
+    path = try_to_load_from_cache(name, "config.json") if is_hub_id(name) else None
+    return Path(path).parent.name if isinstance(path, str) else None
 
 
 def check_format(where: str | Path, found: int, newest: int) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from mmtg.loading import load_styler
 from mmtg.modeling import MMTGConfig, MMTGModel
 from mmtg.processing.processing_mmtg import MMTGProcessor
+from mmtg.sources import cached_commit
 
 from .cards import copy_card, write_card
 
@@ -32,5 +33,6 @@ def save_styler(folder: Path, source: Path) -> None:
 
 
 def prepare_to_save(config: MMTGConfig, processor: MMTGProcessor) -> None:
-    """transformers would save the path that the decoder was read from."""
+    """Forget the path that the decoder was read from, and record the encoder's commit."""
+    processor.encoder_revision = processor.encoder_revision or cached_commit(processor.encoder)
     config.text_config.name_or_path = ""
