@@ -3,6 +3,7 @@
 import hashlib
 import json
 import random
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -66,7 +67,8 @@ def rating_table(key_file: Path, sheets: Sequence[Path]) -> str:
         unseen, rated = set(items), False
         for number, row in read_rows(sheet):
             item = str(row.get("item") or "").strip()
-            if item not in items or str(row.get("input") or items[item]["input"]).strip() != str(items[item]["input"]):
+            given = re.fullmatch(r"\s*(\d+)([.,]0*)?\s*", str(row.get("input")))  # all that tells apart keys of 0.1.0
+            if item not in items or (given and int(given[1]) != items[item]["input"]):
                 raise ValueError(
                     f"{sheet}, row {number}: the item '{item}' is not in {key_file}. Give this sheet's key."
                 )

@@ -1,5 +1,6 @@
 """Writing files so that all of them change, whole, or none does."""
 
+import errno
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +11,7 @@ from tempfile import TemporaryDirectory
 from .record import RECORDS, digests, dump_record, parse_record
 
 Inputs = Iterable[str | Path | None]
+_UNWRITABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 # How safetensors, tokenizers and torch report a failed write. None of them raises an `OSError`.
 _FAILED_WRITE = re.compile(r"os error \d+|failed writing|unexpected pos|iostream error")
 
@@ -71,7 +73,6 @@ def explained(out: Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        is_system = isinstance(error, OSError) and error.errno and not isinstance(error, FileNotFoundError)
-        if not (is_system or _FAILED_WRITE.search(str(error))):
+        if not (error.errno in _UNWRITABLE if isinstance(error, OSError) else _FAILED_WRITE.search(str(error))):
             raise
         raise OSError(f"{out} could not be written ({error}). Check the free space and the permissions.") from error
