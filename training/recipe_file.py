@@ -30,14 +30,15 @@ def stage_of(name: str | Path, settings: Sequence[str] = ()) -> str:
 
 
 def load_recipe(kind: type[R], name: str | Path, settings: Sequence[str] = ()) -> R:
-    """`name` is a file or a bundled recipe. A setting is `key=value`, with dots between nested keys."""
+    """`name` is a file or a bundled recipe. A setting is `key=value`, with dots between nested keys. `null` unsets."""
     values = _read(_find(name, Path()), ())
     for setting in settings:
         values = _merge(values, _read_setting(kind, setting))
     values.pop("stage", None)
     types = _field_types(kind)
     refuse_unknown(values, types, "The recipe")
-    return _grouped(kind, {str(key): _typed(value, types[key], key) for key, value in values.items()})
+    given = {str(key): value for key, value in values.items() if getattr(value, "value", value) is not None}
+    return _grouped(kind, {key: _typed(value, types[key], key) for key, value in given.items()})
 
 
 def flatten(recipe: object) -> Section:
@@ -146,11 +147,11 @@ def _typed(value: object, wanted: object, key: str) -> object:
     if isinstance(value, str) and str in choices:
         return str(value)
     if list in choices:
-        return [] if read is None else [_typed(value, _item_type(wanted), key)]
+        return [_typed(value, _item_type(wanted), key)]
     if object in choices:
         return read
     raise ValueError(
-        f"The recipe's `{key}` is {value}. Give {' or '.join(_WANTED[k] for k in _WANTED if k in choices)}."
+        f"The recipe's `{key}` is {read!r}. Give {' or '.join(_WANTED[k] for k in _WANTED if k in choices)}."
     )
 
 
