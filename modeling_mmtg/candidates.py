@@ -68,8 +68,8 @@ class Search:
         reading = None if self.reading is None else Reading(*(part[row, None] for part in self.reading))
         if likelihood is None:
             likelihood = torch.cat([self._likelihood(row, part) for part in token_ids.split(_ROWS_SCORED_AT_ONCE)])
-        written = self._written(token_ids)
-        return Evidence(token_ids, written, likelihood, plan, reading, self.settings, self.model.config)
+        written, words = self._written(token_ids), self.inputs["word_ids"][row] if "word_ids" in self.inputs else None
+        return Evidence(token_ids, written, likelihood, plan, reading, words, self.settings, self.model)
 
     def _likelihood(self, row: int, token_ids: torch.Tensor) -> torch.Tensor:
         """With no token pinned. So the kept lines of a revision count, and a new line gains by leading into them."""

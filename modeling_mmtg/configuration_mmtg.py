@@ -3,7 +3,7 @@
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _CHOICES = {"channel": ("gru", "transformer"), "combination": ("add", "multiply"), "table_dtype": ("int8", "float32")}
 _INPUTS = ("topic", "image", "text")
 
@@ -35,6 +35,7 @@ class MMTGConfig(PreTrainedConfig):
         max_lines: The most lines in one passage.
         max_line_length: The most tokens in one line.
         num_rhymes: Rhyme classes that the plan tells apart.
+        learnt_line_bytes: Size of the filter that knows the corpus's lines, if there is one.
         start_token_id: The token between the topic prompt and the passage.
         line_token_id: The token that ends every line.
         format_version: Version of the checkpoint's layout.
@@ -75,6 +76,7 @@ class MMTGConfig(PreTrainedConfig):
     max_lines: int = 26
     max_line_length: int = 20
     num_rhymes: int = 14
+    learnt_line_bytes: int = 0
 
     pad_token_id: int = 0
     start_token_id: int = 1

@@ -18,7 +18,7 @@ from transformers.utils import ModelOutput
 from .authors_variant import PadEndsLine
 from .experience_encoder import Encoding
 from .line_plan import SPELLING, PlanTensors, at_lines, complete_plan, in_plan, locate
-from .logits_processors import Guidance, PlanEnforcer, ReadingBias, ReusePenalty, Sparing, TokenClasses
+from .logits_processors import BannedWords, Guidance, PlanEnforcer, ReadingBias, ReusePenalty, Sparing, TokenClasses
 from .options import Keywords, Settings, look_up
 from .rhyming import settle_rhymes
 from .vocabulary_bridge import Reading
@@ -31,6 +31,7 @@ EXPERIENCE_INPUTS = (
     "image_mask",
     "text_mask",
     "step_mask",
+    "word_ids",
 )
 
 
@@ -40,6 +41,7 @@ class Writing(NamedTuple):
     classes: TokenClasses
     reading: Reading | None
     settings: Settings
+    banned_ids: torch.Tensor | None
 
 
 class MMTGGenerationMixin(GenerationMixin):
@@ -50,6 +52,7 @@ class MMTGGenerationMixin(GenerationMixin):
         generation_config: GenerationConfig | None = None,
         *,
         token_classes: torch.Tensor | None = None,
+        banned_ids: torch.Tensor | None = None,
         encoding: Encoding | None = None,
         **kwargs: Any,
     ) -> torch.Tensor | ModelOutput:
@@ -65,7 +68,7 @@ class MMTGGenerationMixin(GenerationMixin):
         experiences = [kwargs.pop(name, None) for name in EXPERIENCE_INPUTS]
         encoded, masks, reading = encoding or self.encode_experiences(*experiences)
         plan = complete_plan(masks.step, *(kwargs.pop(name, None) for name in PlanTensors._fields))
-        writing = Writing(self._classes(token_classes), reading, Settings.read(setting))
+        writing = Writing(self._classes(token_classes), reading, Settings.read(setting), banned_ids)
         if setting("max_new_tokens") is None and setting("max_length") is None:
             kwargs["max_new_tokens"] = plan.line_steps.shape[1] * (self.config.max_line_length + 2)
         for name in ("eos_token_id", "pad_token_id"):
@@ -107,6 +110,8 @@ class MMTGGenerationMixin(GenerationMixin):
         if writing.settings.reading_bias and writing.reading is not None:
             reading = Reading(*(for_rows(part, len(plan.line_steps)) for part in writing.reading.by_step()))
             first.append(ReadingBias(writing.settings.reading_bias, reading, plan, self.config))
+        if writing.banned_ids is not None:
+            first.append(BannedWords(for_rows(writing.banned_ids, len(plan.line_steps)), plan, self.config))
         enforcer = PlanEnforcer(plan, writing.classes, self.config)
         usual = super()._get_logits_processor(
             generation_config=generation_config,

@@ -20,6 +20,16 @@ class Planned(Protocol):
         """Each experience's picture, as a path, and its text."""
 
     @property
+    def readings(self) -> Sequence[tuple[list[str], list[str]]]:
+        """The words of each step's picture and text, if the processor read them and not the model."""
+
+    @property
+    def style(self) -> str | None: ...
+
+    @property
+    def occasion(self) -> str | None: ...
+
+    @property
     def revised(self) -> Sequence[str]:
         """The lines of the poem under revision, if there is one."""
 

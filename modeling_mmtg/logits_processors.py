@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
+from torch.nn.functional import pad
 from transformers import Cache, LogitsProcessor
 from transformers.utils import ModelOutput
 
@@ -92,6 +93,33 @@ class ReadingBias(LogitsProcessor):
         left = weights * ~written * (1 - Reading(token_ids, weights).named(written)[:, None])
         growth = ((own.sum(-1, keepdim=True) - 1) / _GROWTH_TOKENS).clamp(0, 1)
         return scores.scatter_add(1, token_ids, self.bias * (growth * left).to(scores))
+
+
+class BannedWords(LogitsProcessor):
+    """Bars each token that would complete a word, with the tokens before it and the pins after it.
+
+    `words` is `(batch, words, width)`, padded with -1.
+    """
+
+    def __init__(self, words: torch.Tensor, plan: PlanTensors, config: MMTGConfig) -> None:
+        self.reach, self.config = words.shape[-1] - 1, config
+        self.pins = pad(
+            torch.where(plan.line_pins < 0, -1, plan.line_pins % SPELLING),
+            (0, config.max_line_length + self.reach + 1),
+            value=-1,
+        )
+        # Each word once for each of its tokens, with that token in the middle: (batch, words * width, 2 * reach + 1).
+        around = pad(words, (self.reach, self.reach), value=-1).unfold(-1, 2 * self.reach + 1, 1).flatten(1, 2)
+        self.around = around[:, (around[..., self.reach] >= 0).any(0)]
+        self.tokens = self.around[..., self.reach]
+        self.is_free = (self.around < 0).index_fill(-1, words.new_tensor(self.reach), True)
+
+    def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        line, written = (values[:, -1:] for values in locate(input_ids, self.config))
+        ahead = at_lines(self.pins, line)[:, 0].gather(1, written + torch.arange(self.reach + 1, device=scores.device))
+        context = torch.cat([pad(input_ids, (self.reach, 0), value=-1)[:, input_ids.shape[1] :], ahead], 1)
+        completed = ((self.around == context[:, None]) | self.is_free).all(-1) & (self.tokens >= 0)
+        return scores.scatter_add(1, self.tokens.clamp(min=0), torch.where(completed, -torch.inf, 0.0).to(scores))
 
 
 class PlanEnforcer(LogitsProcessor):

@@ -18,6 +18,7 @@ from .experience_encoder import Encoding, ExperienceEncoder, Masks
 from .generation_mmtg import MMTGGenerationMixin
 from .line_plan import Places, PlanEmbedding, PlanTensors, at_lines, complete_plan, in_plan, locate
 from .pipeline_mmtg import CUSTOM_PIPELINES
+from .recital import LearntLines
 from .vocabulary_bridge import TokenTable, VocabularyBridge
 
 IGNORED_LABEL = -100
@@ -63,6 +64,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         encoder_class = AuthorsEncoder if config.authors_variant else ExperienceEncoder
         self.experience_encoder = encoder_class(config, width if self.bridge else config.embedding_size)
         self.plan_embedding = PlanEmbedding(config, width) if config.plan_inputs else None
+        self.learnt_lines = LearntLines(config.learnt_line_bytes) if config.learnt_line_bytes else None
         self.post_init()
         if self.projector is not None and not self.decoder.config.tie_word_embeddings:
             self.get_input_embeddings().requires_grad_(False)  # the token table stands in for them
@@ -107,8 +109,13 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         image_mask: torch.Tensor | None = None,
         text_mask: torch.Tensor | None = None,
         step_mask: torch.Tensor | None = None,
+        word_ids: torch.Tensor | None = None,
     ) -> Encoding:
-        """Without a mask, a part is present unless its embedding is zero, and no step is padding."""
+        """Without a mask, a part is present unless its embedding is zero, and no step is padding.
+
+        `word_ids` is `(batch, 1 + 2 * steps, words, width)`, padded with -1: what the topic, the pictures and the
+        texts read as, where the processor knows that. Such a part needs no embedding.
+        """
         topic, images, texts = self._complete_embeds(topic_embeds, image_embeds, text_embeds)
         steps = images.new_ones(images.shape[:2], dtype=torch.bool) if step_mask is None else step_mask.bool()
         masks = Masks(
@@ -124,6 +131,10 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
             reading, parts = None, torch.cat([topic[:, None], images, texts], 1) * present[..., None]
         else:
             reading = self.bridge(self.token_table, topic, images, texts, present)
+            if word_ids is not None:
+                reading = reading.with_words(word_ids)
+                is_read = reading.weights.any(-1)
+                masks = Masks._make((is_read[:, 0], *is_read[:, 1:].chunk(2, dim=1), steps))
             parts = (self.get_input_embeddings()(reading.token_ids) * reading.weights[..., None]).sum(-2)
         parts = parts.to(self.experience_encoder.output.weight.dtype)  # FSDP casts weights, but not the tables
         return Encoding(self.experience_encoder(parts[:, 0], *parts[:, 1:].chunk(2, dim=1), masks), masks, reading)
@@ -178,6 +189,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         image_mask: torch.Tensor | None = None,
         text_mask: torch.Tensor | None = None,
         step_mask: torch.Tensor | None = None,
+        word_ids: torch.Tensor | None = None,
         line_steps: torch.Tensor | None = None,
         line_lengths: torch.Tensor | None = None,
         line_rhymes: torch.Tensor | None = None,
@@ -200,7 +212,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         kl = None
         if experience_embeds is None:
             encoded, masks, _ = self.encode_experiences(
-                topic_embeds, image_embeds, text_embeds, topic_mask, image_mask, text_mask, step_mask
+                topic_embeds, image_embeds, text_embeds, topic_mask, image_mask, text_mask, step_mask, word_ids
             )
             experience_embeds, kl, step_mask = encoded.embeds, encoded.kl, masks.step
         elif step_mask is None:

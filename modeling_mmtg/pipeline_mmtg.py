@@ -82,7 +82,6 @@ class MMTGPipeline(Pipeline, Generic[PlanT]):
 
     def _forward(self, plans: list[PlanT], call: Call) -> list[list[Draft[PlanT]]]:
         """New poems' first stanzas share batches. A later stanza goes alone, with its own rhyme words to avoid."""
-        size = 1 if settings_of(self.model, call.generation).search == "line" else call.batch_size
         plans = self.processor.embed(plans, call.encoder)
         groups = [[Draft(plan) for _ in range(1 if plan.revised else call.samples)] for plan in plans]
         drafts = [draft for group in groups for draft in group]
@@ -90,12 +89,21 @@ class MMTGPipeline(Pipeline, Generic[PlanT]):
         with _RANDOM_STATE, torch.random.fork_rng(enabled=call.seed is not None):
             if call.seed is not None:
                 torch.manual_seed(call.seed)
-            for start in range(0, len(new), size):
-                self._write_stanza(new[start : start + size], call)
+            for style in dict.fromkeys(draft.plan.style for draft in new):
+                alike = [draft for draft in new if draft.plan.style == style]
+                size = 1 if settings_of(self.model, self._generation(style, call)).search == "line" else call.batch_size
+                for start in range(0, len(alike), size):
+                    self._write_stanza(alike[start : start + size], call)
             for draft in drafts:
                 while len(draft.stanzas) < len(draft.plan.stanzas):
                     self._write_stanza([draft], call)
         return groups
+
+    def _generation(self, style: str | None, call: Call) -> Keywords:
+        """The call's options, over those that the generation config's `styles` holds for this style."""
+        config = call.generation.get("generation_config") or self.model.generation_config
+        own = (getattr(config, "styles", None) or {}).get(style, {})
+        return own | call.generation
 
     def _write_stanza(self, drafts: Sequence[Draft[PlanT]], call: Call) -> None:
         first = drafts[0]
@@ -103,7 +111,9 @@ class MMTGPipeline(Pipeline, Generic[PlanT]):
         earlier = [line for stanza in first.stanzas for line in stanza.endings(self.model.config.line_token_id)]
         carry_rhymes(inputs["line_rhymes"], inputs["token_classes"][0], earlier)
         show = partial(self._show, first, inputs["line_steps"][0].tolist(), call) if call.on_lines else None
-        found = Search(self.model, inputs, call.generation).run(call.samples if first.plan.revised else 0, show)
+        found = Search(self.model, inputs, self._generation(first.plan.style, call)).run(
+            call.samples if first.plan.revised else 0, show
+        )
         if show:
             show(found[0].passages[0], len(found[0].line_steps))
         for draft, candidates in zip(drafts, found, strict=True):

@@ -27,6 +27,8 @@ class Couplet(TypedDict):
 
 class Poem(TypedDict):
     topic: str
+    style: NotRequired[str]
+    occasion: NotRequired[str]
     lines: list[str]
     couplets: list[Couplet]
 
@@ -57,7 +59,10 @@ class Explainer(Generic[PlanT]):
             for start in starts:
                 step = stanza.line_steps[start]
                 image, text = steps[first_step + step] if steps else (None, None)
-                words = [self._words(part[step]) for part in stanza.readings]
+                if plan.readings:
+                    words = [*plan.readings[first_step + step]]
+                else:
+                    words = [self._words(part[step]) for part in stanza.readings]
                 weights = {
                     part: round(weight, 3) for part, weight in zip(("topic", "image", "text"), stanza.beta[step])
                 }
@@ -74,7 +79,12 @@ class Explainer(Generic[PlanT]):
                     couplet["clues"] = self._clues(stanza.pictures[step], words[0])
                 couplets.append(couplet)
             first_line, first_step = first_line + len(own), first_step + len(stanza.pictures)
-        return Poem(topic=plan.title, lines=lines, couplets=couplets)
+        poem = Poem(topic=plan.title, lines=lines, couplets=couplets)
+        if plan.style:
+            poem["style"] = plan.style
+        if plan.occasion:
+            poem["occasion"] = plan.occasion
+        return poem
 
     def _clues(self, picture: torch.Tensor, words: list[str]) -> dict[str, str]:
         """The picture's best word of each kind. Its object is the first word of its reading that is no other clue."""

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
+from torch.nn.functional import pad
 
-from .configuration_mmtg import MMTGConfig
+from .generation_mmtg import MMTGGenerationMixin
 from .line_plan import SPELLING, PlanTensors, at_lines, locate
 from .options import Settings
 from .vocabulary_bridge import Reading
@@ -19,8 +20,22 @@ class Evidence(NamedTuple):
     likelihood: torch.Tensor  # (candidates,): the mean log-probability of those
     plan: PlanTensors  # of one row, as is `reading`, which is by step
     reading: Reading | None
+    word_ids: torch.Tensor | None  # (1 + 2 * steps, words, width): the words of the topic, the pictures and the texts
     settings: Settings
-    config: MMTGConfig
+    model: MMTGGenerationMixin
+
+    def by_step(self, steps: int) -> torch.Tensor:
+        """Which tokens belong to each step's lines, `(candidates, steps, tokens)`."""
+        line = locate(self.token_ids, self.model.config).line
+        token_steps = at_lines(self.plan.line_steps.expand(len(line), -1), line)
+        return (token_steps[:, None] == torch.arange(steps, device=line.device)[:, None]) & self.written[:, None]
+
+    def by_line(self) -> torch.Tensor:
+        """`(candidates, lines, width)`, padded with -1."""
+        line, written = locate(self.token_ids, self.model.config)
+        rows, at = (self.written & (written > 0)).nonzero().T
+        lines = line.new_full((len(line), self.plan.line_steps.shape[1], int(written[rows, at].max())), -1)
+        return lines.index_put((rows, line[rows, at], written[rows, at] - 1), self.token_ids[rows, at] % SPELLING)
 
 
 Scorer = Callable[[Evidence], torch.Tensor]
@@ -56,9 +71,7 @@ def fit(evidence: Evidence) -> torch.Tensor:
     reading, ids = evidence.reading, evidence.token_ids % SPELLING
     if reading is None:
         return torch.zeros_like(evidence.likelihood)
-    token_steps = at_lines(evidence.plan.line_steps.expand(len(ids), -1), locate(ids, evidence.config).line)
-    steps = torch.arange(reading.weights.shape[1], device=ids.device)[:, None]
-    own = (token_steps[:, None] == steps) & evidence.written[:, None]  # (candidates, steps, tokens)
+    own = evidence.by_step(reading.weights.shape[1])
     written = ((ids[:, None, None] == reading.token_ids[..., None]) & own[:, :, None]).any(-1)
     return reading.named(written).sum(-1) / (evidence.plan.line_steps.max() + 1)
 
@@ -69,3 +82,47 @@ def repetition(evidence: Evidence) -> torch.Tensor:
     ordered = evidence.token_ids.masked_fill(~evidence.written, -1).sort(-1).values
     repeats = ((ordered.diff() == 0) & (ordered[:, 1:] >= 0)).sum(-1)
     return evidence.settings.reuse_penalty * repeats / evidence.written.sum(-1).clamp(min=1)
+
+
+@scorer(0.0)
+def step_words(evidence: Evidence) -> torch.Tensor:
+    """How fully the words of the pictures and the texts are in their own steps' lines."""
+    if evidence.word_ids is None:
+        return torch.zeros_like(evidence.likelihood)
+    own = evidence.by_step(len(evidence.word_ids) // 2).repeat(1, 2, 1)
+    return _arrival(evidence.word_ids[1:], evidence.token_ids, own)
+
+
+@scorer(0.0)
+def topic_words(evidence: Evidence) -> torch.Tensor:
+    """How fully the topic's words are in the poem."""
+    if evidence.word_ids is None:
+        return torch.zeros_like(evidence.likelihood)
+    return _arrival(evidence.word_ids[:1], evidence.token_ids, evidence.written[:, None])
+
+
+@scorer(0.0)
+def echo(evidence: Evidence) -> torch.Tensor:
+    """For each line, the pairs of neighbouring tokens that the passage has used before."""
+    lines = evidence.by_line()
+    pairs = torch.where(lines[..., 1:] >= 0, lines[..., :-1] * SPELLING + lines[..., 1:], -1).flatten(1).sort().values
+    return ((pairs.diff() == 0) & (pairs[:, 1:] >= 0)).sum(-1) / (lines[..., 0] >= 0).sum(-1)
+
+
+@scorer(0.0)
+def recital(evidence: Evidence) -> torch.Tensor:
+    """The share of lines that are the corpus's own. Likelihood alone rewards them."""
+    if evidence.model.learnt_lines is None:
+        return torch.zeros_like(evidence.likelihood)
+    lines = evidence.by_line()
+    return (evidence.model.learnt_lines.holds(lines) & (lines[..., 0] >= 0)).sum(-1) / (lines[..., 0] >= 0).sum(-1)
+
+
+def _arrival(words: torch.Tensor, token_ids: torch.Tensor, counted: torch.Tensor) -> torch.Tensor:
+    """The mean over `(parts, words, width)`: half for a word's share of tokens in `counted`, half for all in a row."""
+    ids, is_token = torch.where(counted, token_ids[:, None] % SPELLING, -2), words >= 0  # (candidates, parts, tokens)
+    runs = pad(ids, (0, words.shape[-1] - 1), value=-2).unfold(-1, words.shape[-1], 1)
+    whole = ((runs[:, :, None] == words[:, :, None]) | ~is_token[:, :, None]).all(-1).any(-1)
+    share = (ids[:, :, None, None] == words[..., None]).any(-1).sum(-1) / is_token.sum(-1).clamp(min=1)
+    is_word = is_token.any(-1)
+    return ((whole + share) / 2 * is_word).sum((1, 2)) / is_word.sum().clamp(min=1)

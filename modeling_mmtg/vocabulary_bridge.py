@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import torch
 from torch import nn
-from torch.nn.functional import normalize
+from torch.nn.functional import normalize, pad
 
 TOKENS_READ = 12
 
@@ -49,6 +49,14 @@ class Reading(NamedTuple):
     token_ids: torch.Tensor
     weights: torch.Tensor
 
+    def with_words(self, word_ids: torch.Tensor) -> "Reading":
+        """Each part that has words, `(..., words, width)`, reads as their tokens in equal shares."""
+        width = self.token_ids.shape[-1]
+        tokens = pad(word_ids.flatten(-2).sort(descending=True).values, (0, width), value=-1)[..., :width]
+        given, count = tokens >= 0, (tokens >= 0).sum(-1, keepdim=True)
+        weights = torch.where(count > 0, given / count.clamp(min=1), self.weights).to(self.weights.dtype)
+        return Reading(torch.where(given, tokens, self.token_ids), weights)
+
     def by_step(self) -> "Reading":
         """The bridge's reading as `(batch, steps, 2 * top_k)`, picture then text.
 
@@ -87,11 +95,12 @@ class VocabularyBridge(nn.Module):
     ) -> Reading:
         """Read the topic, the pictures and the texts, in that order: `(batch, 1 + 2 * steps, top_k)`."""
         centred = torch.cat([topic[:, None] - table.mean, self.centre_pictures(images), texts - table.mean], 1)
-        found = self.read(table, centred[present])
         token_ids = present.new_zeros((*present.shape, self.top_k), dtype=torch.long)
         weights = topic.new_zeros(token_ids.shape)
-        token_ids[present, : found.weights.shape[-1]] = found.token_ids
-        weights[present, : found.weights.shape[-1]] = found.weights.to(weights.dtype)
+        if present.any():
+            found = self.read(table, centred[present])
+            token_ids[present, : found.weights.shape[-1]] = found.token_ids
+            weights[present, : found.weights.shape[-1]] = found.weights.to(weights.dtype)
         return Reading(token_ids, weights)
 
     @torch.no_grad()

@@ -43,10 +43,7 @@ def pair_experiences(topic: object, images: object, texts: object) -> Experience
             "Give one text for each picture. An empty text means none."
         )
     steps = max(len(pictures), len(notes))
-    paired = Experiences(_typed(topic, "The topic"), pictures or [None] * steps, notes or [""] * steps)
-    if not (paired.topic or any(notes) or any(picture is not None for picture in pictures)):
-        raise ValueError("There is nothing to write from: no topic, 0 pictures and 0 texts. Give at least one.")
-    return paired
+    return Experiences(_typed(topic, "The topic"), pictures or [None] * steps, notes or [""] * steps)
 
 
 def split_batch(topic: object, images: object, texts: object) -> list[tuple[object, ...]]:

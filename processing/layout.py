@@ -17,6 +17,8 @@ IGNORED_LABEL = -100
 # A pin may carry a spelling that the vocabulary lacks, as `token + SPELLING * code point`.
 SPELLING = 2**20
 
+Words = Sequence[Sequence[int]]  # each word's tokens
+
 
 class Line(NamedTuple):
     """What one line must be. The defaults leave it free."""
@@ -38,6 +40,8 @@ class Example:
     text_embeds: np.ndarray  # (steps, embedding)
     plan: list[Line]
     passage_ids: list[int] = field(default_factory=list)  # the lines, each with its BREAK, when they are known
+    words: Sequence[Words] = ()  # what the topic, each picture and each text read as, if that is known
+    banned: Words = ()
 
 
 def count_couplets(num_lines: int) -> int:
@@ -75,6 +79,10 @@ def collate(examples: Sequence[Example], pad_token_id: int) -> dict[str, torch.T
     }
     for part in ("topic", "image", "text"):
         batch[f"{part}_mask"] = np.asarray(batch[f"{part}_embeds"].any(-1))
+    if any(example.words for example in examples):
+        batch["word_ids"] = _pad_words(examples, batch["step_mask"].shape[1])
+    if any(example.banned for example in examples):
+        batch["banned_ids"] = _pad_lines([example.banned for example in examples], -1)
     if known:
         labels = [[IGNORED_LABEL] * len(example.prompt_ids) + example.passage_ids for example in examples]
         batch["labels"] = _pad(labels, IGNORED_LABEL)
@@ -94,6 +102,16 @@ def _pad_steps(rows: Sequence[np.ndarray]) -> np.ndarray:
     for target, row in zip(padded, rows):
         target[: len(row)] = row
     return padded
+
+
+def _pad_words(examples: Sequence[Example], steps: int) -> np.ndarray:
+    """`(batch, 1 + 2 * steps, words, width)`: the topic, the pictures and the texts."""
+    parts: list[Words] = []
+    for example in examples:
+        (topic, *rest), own = example.words or [()], len(example.words) // 2
+        parts += [topic, *rest[:own], *[()] * (steps - own), *rest[own:], *[()] * (steps - own)]
+    padded = _pad_lines([part or [()] for part in parts], -1)
+    return padded.reshape(len(examples), -1, *padded.shape[1:])
 
 
 def _pad_lines(plans: Sequence[Sequence[Sequence[int]]], value: int) -> np.ndarray:

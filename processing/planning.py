@@ -1,4 +1,7 @@
-"""The Plan: each line's step, length, pins, tones and rhyme. Nothing is loaded to make it, so a refusal is quick."""
+"""The Plan: each line's step, length, pins, tones and rhyme; the style, the occasion and the banned words.
+
+Nothing is loaded to make it, so a refusal is quick.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,11 +9,13 @@ from itertools import groupby
 
 from .album import name_of
 from .layout import Example, Line, count_couplets, spread_steps
+from .plain import CLASSICAL, PLAIN, PlainStyle
 from .request import Request
 from .rhymes import choose_rhymes
 from .spelling import Speller
-from .templates import TemplateLine, make_template
-from .texts import keep_typed
+from .templates import TemplateLine, is_regulated, make_template
+from .texts import keep_typed, normalize_text, spell_numbers
+from .wording import check_avoided, pinned_text, place_words
 
 FEWEST_USUAL_LINES = 4
 
@@ -20,7 +25,12 @@ class Plan:
     request: Request
     template: list[TemplateLine]
     stanzas: list[list[Line]]  # with steps counted over the whole poem
+    style: str | None
+    occasion: str | None
+    included: list[tuple[int, str]]  # each word with its step
+    banned: list[str]
     examples: Sequence[Example] = ()  # one for each stanza, once the experiences are embedded
+    readings: Sequence[tuple[list[str], list[str]]] = ()  # in the plain style, each step's picture and text as words
 
     @property
     def title(self) -> str:
@@ -33,7 +43,7 @@ class Plan:
 
     @property
     def revised(self) -> list[str]:
-        return self.request.shape.poem_lines
+        return [] if self.request.shape.rewrite is None else self.request.shape.poem_lines
 
     def spell(self, lines: Sequence[str], traditional: bool) -> list[str]:
         """The lines in the script asked for. What the user typed stays as it was typed."""
@@ -55,20 +65,50 @@ class Planner:
     max_line_length: int
     line_length: int
     subwords: bool
+    plain: PlainStyle | None
 
     def __call__(self, request: Request) -> Plan:
         shape, given = request.shape, request.pick or len(request.experiences.images)
         if self.subwords and shape.template is not None:
             raise ValueError("A template counts characters, and this model writes words. Leave the template out.")
-        template = make_template(shape, self.speller.prosody, max(2 * given, FEWEST_USUAL_LINES), self.line_length)
+        if self.subwords and (request.include or request.avoid):
+            raise ValueError("Only a model that writes characters can include or avoid words. Leave them out.")
+        style, prosody = self._style(request), self.speller.prosody
+        template = make_template(shape, prosody, max(2 * given, FEWEST_USUAL_LINES), self.line_length, style != PLAIN)
         num_steps = given or min(count_couplets(len(template)), self.max_steps)
         steps, count = spread_steps(num_steps, len(template)), -(-num_steps // self.max_steps)
-        choose_rhymes(template, [step * count // num_steps for step in steps], shape, self.speller.prosody)
+        choose_rhymes(template, [step * count // num_steps for step in steps], shape, prosody)
+        placed = place_words(request.include, template, prosody)
+        check_avoided(request.avoid, template)
         lines = map(self._line, steps, template)
         stanzas = [list(part) for _, part in groupby(lines, lambda line: line.step * count // num_steps)]
         if (most := max(map(len, stanzas))) > self.max_lines:
             raise ValueError(f"That is {most} lines at once, and the model writes {self.max_lines}. Ask for fewer.")
-        return Plan(request, template, stanzas)
+        included = [(steps[line], normalize_text(word)) for line, word in zip(placed, request.include)]
+        occasion, ruled_out = self._occasion(request, style, template)
+        banned = [*map(normalize_text, request.avoid), *ruled_out]
+        return Plan(request, template, stanzas, style, occasion, included, banned)
+
+    def _style(self, request: Request) -> str | None:
+        if self.plain is None:
+            if asked := request.style or request.occasion:
+                raise ValueError(f"This model has no styles or occasions, and {asked} was asked for. Leave it out.")
+            return None
+        if request.style not in (None, PLAIN, CLASSICAL):
+            raise ValueError(f"There is no style {request.style}. Choose {PLAIN} or {CLASSICAL}.")
+        return request.style or (CLASSICAL if is_regulated(request.shape, self.speller.prosody) else PLAIN)
+
+    def _occasion(
+        self, request: Request, style: str | None, template: list[TemplateLine]
+    ) -> tuple[str | None, list[str]]:
+        """The occasion, and the words that it rules out. Classical verse has one only if the user names it."""
+        if self.plain is None or not (style == PLAIN or request.occasion):
+            return None, []
+        occasions, (topic, _, texts, _) = self.plain.occasions, request.experiences
+        heading = spell_numbers(normalize_text(f"{topic} {request.shape.acrostic or ''}"))
+        rest = " ".join([*(spell_numbers(normalize_text(text)) for text in texts), *map(pinned_text, template)])
+        occasion = occasions.named(request.occasion) if request.occasion else occasions.infer(heading or rest)
+        return occasion, occasions.ruled_out(occasion, f"{heading} {rest}")
 
     def _line(self, step: int, line: TemplateLine) -> Line:
         if self.subwords and len(line.pins) == line.length > 0:  # a line that a revision keeps

@@ -1,26 +1,26 @@
 """`MMTGProcessor`: a topic, pictures and texts in, the model's tensors out, and written tokens back to lines."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from weakref import WeakKeyDictionary
 
-import numpy as np
 import torch
-from numpy.typing import ArrayLike
 from transformers import BatchFeature, PreTrainedConfig, PreTrainedTokenizerBase, ProcessorMixin
 
-from .album import keep_steps
-from .encoders import CHINESE_CLIP, Embedder, Encoder, Item
+from .embedding import PlainExamples, embed_experiences, from_embeddings
+from .encoders import CHINESE_CLIP, Embedder, Encoder
 from .experiences import split_batch
 from .layout import END_TOKEN, LINE_TOKEN, START_TOKEN, Example, collate
+from .plain import PLAIN, PlainStyle, PlainTables
 from .planning import Plan, Planner
 from .prosody import Prosody, ProsodyTables
 from .request import as_request
 from .spelling import Speller
 from .texts import normalize_text
 
-FORMAT_VERSION = 1
-_SPELLERS: WeakKeyDictionary[object, Speller] = WeakKeyDictionary()  # saving a processor copies its attributes
+FORMAT_VERSION = 2
+# What is worked out from a processor's tables is kept here, since saving a processor copies its attributes.
+_SPELLERS: WeakKeyDictionary[object, Speller] = WeakKeyDictionary()
+_STYLES: WeakKeyDictionary[object, PlainStyle] = WeakKeyDictionary()
 
 
 class MMTGProcessor(ProcessorMixin):
@@ -37,6 +37,7 @@ class MMTGProcessor(ProcessorMixin):
         line_length: The length of a line that nothing else fixes. With 0 the model chooses.
         subwords: Whether a token is usually longer than a character. Such a model cannot keep a template.
         prosody: Rhyme classes, tones, forms and tunes, as `prosody.py` describes them.
+        plain: The subjects, occasions and keywords of the plain style, if the model has it.
     """
 
     def __init__(
@@ -52,6 +53,7 @@ class MMTGProcessor(ProcessorMixin):
         line_length: int = 0,
         subwords: bool = False,
         prosody: ProsodyTables | None = None,
+        plain: PlainTables | None = None,
         format_version: int = FORMAT_VERSION,
     ) -> None:
         if format_version > FORMAT_VERSION:
@@ -72,6 +74,7 @@ class MMTGProcessor(ProcessorMixin):
         self.line_length = line_length
         self.subwords = subwords
         self.prosody = prosody
+        self.plain = plain
         self.format_version = format_version
 
     @classmethod
@@ -102,16 +105,17 @@ class MMTGProcessor(ProcessorMixin):
 
     def plan(self, given: object, shared: Mapping[str, object] | None = None) -> Plan:
         limits = self.max_steps, self.max_lines, self.max_line_length, self.line_length
-        return Planner(self.speller, *limits, self.subwords)(as_request(given, shared or {}))
+        return Planner(self.speller, *limits, self.subwords, self.plain_style)(as_request(given, shared or {}))
 
     def embed(self, plans: Sequence[Plan], encoder: Embedder | None = None) -> list[Plan]:
-        """Run the encoder over all inputs at once, and give each stanza of their plans its own experiences."""
-        encoder = encoder or self.clip
-        raw = [plan.request.experiences for plan in plans if plan.request.experiences.embeds is None]
-        pictures = self._embed([one.images for one in raw], encoder.embed_pictures)
-        texts = self._embed([[*map(normalize_text, (one.topic, *one.texts))] for one in raw], encoder.embed_texts)
-        made = ((words[0], images, words[1:]) for images, words in zip(pictures, texts))
-        return [self._with_examples(plan, *plan.request.experiences.embeds or next(made)) for plan in plans]
+        embedded = embed_experiences(plans, encoder or self.clip, lambda: self.clip.embedding_size)
+        style = self.plain_style
+        return [
+            PlainExamples(style, self.speller)(plan, embeds)
+            if style and plan.style == PLAIN
+            else from_embeddings(plan, embeds, self.prompt_ids(self.tokenize([plan.title])[0]), self.speller)
+            for plan, embeds in embedded
+        ]
 
     def tensors(self, plans: Sequence[Plan], stanza: int = 0) -> dict[str, torch.Tensor]:
         return self.pad([plan.examples[stanza] for plan in plans])
@@ -144,6 +148,12 @@ class MMTGProcessor(ProcessorMixin):
         return made
 
     @property
+    def plain_style(self) -> PlainStyle | None:
+        if self.plain and (self not in _STYLES or _STYLES[self].tables is not self.plain):
+            _STYLES[self] = PlainStyle(self.plain)
+        return _STYLES[self] if self.plain else None
+
+    @property
     def token_ids(self) -> dict[str, int]:
         """The layout's tokens, under the names that `MMTGConfig` gives them."""
         ids = self.speller
@@ -168,33 +178,6 @@ class MMTGProcessor(ProcessorMixin):
             return [self.speller.start]
         prefix = self.tokenize([self.topic_prompt])[0] if self.topic_prompt else []
         return [*(prefix + known)[: self.max_prompt_length], self.speller.start]
-
-    def _embed(
-        self, rows: Sequence[Sequence[Item | None]], embed: Callable[[Sequence[Item]], ArrayLike]
-    ) -> list[np.ndarray]:
-        """Each row's embeddings, with zeros for an empty item."""
-        if not rows:
-            return []
-        items = [item for row in rows for item in row]
-        embeddings = np.zeros((len(items), self.clip.embedding_size), np.float32)
-        embeddings[np.flatnonzero([bool(item) for item in items])] = np.asarray(embed([item for item in items if item]))
-        return np.split(embeddings, np.cumsum([len(row) for row in rows[:-1]], dtype=int))
-
-    def _with_examples(self, plan: Plan, topic: np.ndarray, images: np.ndarray, texts: np.ndarray) -> Plan:
-        request = plan.request
-        if request.pick:
-            fit = np.where(images.any(-1), images @ topic, -np.inf)
-            kept = sorted(np.argsort(-fit, kind="stable")[: request.pick])
-            request = replace(request, experiences=keep_steps(request.experiences, kept))
-            images, texts = images[kept], texts[kept]
-        if not len(images):  # a topic alone has empty steps
-            images = texts = np.zeros((plan.stanzas[-1][-1].step + 1, len(topic)), np.float32)
-        prompt, examples = self.prompt_ids(self.tokenize([plan.title])[0]), []
-        for lines in plan.stanzas:
-            steps = slice(lines[0].step, lines[-1].step + 1)
-            own = [line._replace(step=line.step - steps.start) for line in lines]
-            examples.append(Example(prompt, topic, images[steps], texts[steps], own))
-        return replace(plan, request=request, examples=examples)
 
 
 MMTGProcessor.register_for_auto_class("AutoProcessor")

@@ -1,6 +1,7 @@
 """The Request: what the user asked, checked, with its experiences paired. It needs no torch, so a refusal is quick."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
@@ -11,9 +12,23 @@ from .album import check_pick, sort_steps
 from .experiences import Experiences, as_row, embedded_experiences, pair_experiences
 from .pictures import check_picture
 from .templates import Shape
+from .texts import tidy_text
 
 _SHAPE_OPTIONS = {one.name for one in fields(Shape)}
-REQUEST_OPTIONS = {"topic", "images", "text", "embeds", "order", "pick", *_SHAPE_OPTIONS}
+REQUEST_OPTIONS = {
+    "topic",
+    "images",
+    "text",
+    "embeds",
+    "order",
+    "pick",
+    "style",
+    "occasion",
+    "include",
+    "avoid",
+    *_SHAPE_OPTIONS,
+}
+_MOST_WORDS, _LONGEST_WORD = 100, 20
 
 
 @dataclass(frozen=True)
@@ -21,13 +36,18 @@ class Request:
     experiences: Experiences
     shape: Shape
     pick: int | None = None
+    style: str | None = None
+    occasion: str | None = None
+    include: Sequence[str] = ()
+    avoid: Sequence[str] = ()
 
     @property
     def keywords(self) -> dict[str, object]:
         """The same request for a pipeline that runs its folder's own code, which knows only the documented call."""
         topic, images, text, embeds = self.experiences
         given = {"images": images, "text": text} if embeds is None else {"embeds": embeds}
-        return {"topic": topic, "pick": self.pick, **given, **vars(self.shape)}
+        others = {name: value or None for name, value in vars(self).items() if name in REQUEST_OPTIONS}
+        return {"topic": topic, **given, **others, **vars(self.shape)}
 
 
 def make_request(
@@ -37,6 +57,10 @@ def make_request(
     embeds: Sequence[ArrayLike] | None = None,
     order: str | None = None,
     pick: int | None = None,
+    style: str | None = None,
+    occasion: str | None = None,
+    include: object = None,
+    avoid: object = None,
     **shape: Any,
 ) -> Request:
     """
@@ -46,6 +70,10 @@ def make_request(
         embeds: The topic's, the pictures' and the texts' embeddings, in the place of `images` and `text`.
         order: Sort the pictures by `name` or `time`.
         pick: Keep this many pictures, those that fit the topic best.
+        style: `plain` or `classical`, for a model that has both.
+        occasion: The day that the poem is for. Without it, it is inferred.
+        include: Words that must appear, as a list or with spaces between them.
+        avoid: Words that must not.
         shape: The fields of `Shape`.
     """
     if unknown := shape.keys() - _SHAPE_OPTIONS:
@@ -56,12 +84,26 @@ def make_request(
         experiences = embedded_experiences(topic, embeds)
     else:
         raise ValueError("There are embeddings as well as pictures or texts. Give one or the other.")
+    asked = Shape(**shape)
+    if embeds is None and not any(
+        (experiences.topic, *experiences.images, *experiences.texts, asked.poem, asked.acrostic, include, occasion)
+    ):
+        raise ValueError("There is nothing to write from: no topic, 0 pictures and 0 texts. Give at least one.")
     for picture in experiences.images:
         if isinstance(picture, str | os.PathLike):
             check_picture(picture)
     if pick is not None:
         check_pick(experiences, pick)
-    return Request(experiences, Shape(**shape), pick)
+    return Request(experiences, asked, pick, style, occasion, _words(include), _words(avoid))
+
+
+def _words(given: object) -> list[str]:
+    if not all(isinstance(one, str) for one in as_row(given)):
+        raise ValueError(f"The words to include or avoid are {given!r}. Give strings.")
+    words = [word for one in as_row(given) for word in map(tidy_text, re.split(r"[\s,，、]", str(one))) if word]
+    if len(words) > _MOST_WORDS or any(len(word) > _LONGEST_WORD for word in words):
+        raise ValueError(f"Give at most {_MOST_WORDS} words to include or avoid, of up to {_LONGEST_WORD} characters.")
+    return list(dict.fromkeys(words))
 
 
 def as_request(given: object, shared: Mapping[str, object]) -> Request:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from .prosody import Prosody
-from .templates import Shape, TemplateLine
+from .templates import Shape, TemplateLine, is_regulated
 from .texts import normalize_text
 
 
@@ -31,7 +31,7 @@ def choose_rhymes(lines: list[TemplateLine], stanzas: Sequence[int], shape: Shap
             line.rhyme = -1
     for group in {line.rhyme for line in lines if line.rhyme < 0}:
         _follow_endings([line for line in lines if line.rhyme == group], prosody)
-    if not (shape.tune or (shape.form and any(any(line.tones) for line in lines))):
+    if not is_regulated(shape, prosody):
         for line, stanza in zip(lines, stanzas):
             line.rhyme -= stanza * (line.rhyme < 0)
 

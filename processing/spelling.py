@@ -1,6 +1,6 @@
 """Between text and the decoder's tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
 
@@ -36,6 +36,18 @@ class Speller:
         if not texts:
             return []
         return self.tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
+
+    @cached_property
+    def _vocabulary(self) -> dict[str, int]:
+        return self.tokenizer.get_vocab()
+
+    def look_up(self, tokens: Iterable[str]) -> list[int]:
+        """The ids of those that the vocabulary has."""
+        return [self._vocabulary[token] for token in tokens if token in self._vocabulary]
+
+    def whole(self, words: Iterable[str]) -> list[list[int]]:
+        """The tokens of each word that a model of characters can write."""
+        return [ids for word in words if len(ids := self.look_up(word)) == len(word)]
 
     def known(self, token_ids: Sequence[int]) -> list[int]:
         left_out = (self.start, self.line_break, self.end, self.pad, self.tokenizer.unk_token_id)

@@ -28,7 +28,7 @@ class Shape:
         tune: The name of a tune, such as 浣溪沙.
         acrostic: The characters that begin the lines.
         rhyme: A character that the even lines rhyme with, or `False` for no rhyme. By default the model chooses.
-        poem: A poem to revise, as lines.
+        poem: A poem to revise or, without `rewrite`, the first lines of one to go on with.
         rewrite: The lines of `poem` to write again, counted from 1. The others are kept.
     """
 
@@ -55,16 +55,26 @@ class TemplateLine:
     rhyme: int = 0  # a class, or below 0 a group whose first line chooses the class
 
 
-def make_template(shape: Shape, prosody: Prosody, usual_lines: int, usual_length: int) -> list[TemplateLine]:
-    """The usual number and length of lines hold where `shape` fixes none."""
+def make_template(
+    shape: Shape, prosody: Prosody, usual_lines: int, usual_length: int, regulated: bool = True
+) -> list[TemplateLine]:
+    """The usual number and length of lines hold where `shape` fixes none, and the usual tones if `regulated`."""
     patterns = [_read_pattern(pattern) for pattern in _patterns(shape, prosody)]
     layers = {"the template": parse_template(shape.template)} if shape.template is not None else {}
-    if shape.poem is not None or shape.rewrite is not None:
+    if shape.rewrite is not None:
         layers["the poem"] = _revision(shape)
     initials = "".join((shape.acrostic or "").split())
-    count = _count_lines(shape, patterns[0], layers, max(usual_lines, len(initials) + len(initials) % 2))
+    count = _count_lines(
+        shape,
+        patterns[0],
+        layers,
+        max(usual_lines, len(initials) + len(initials) % 2, len(shape.poem_lines) // 2 * 2 + 2),
+    )
     if len(initials) > count:
         raise ValueError(f"The acrostic has {len(initials)} characters, and the poem {count} lines. Shorten it.")
+    if shape.poem is not None and shape.rewrite is None:
+        layers["the poem"] = _beginning(shape, count)
+        usual_length = layers["the poem"][-1].length
     layers["the acrostic"] = [TemplateLine(pins={0: character}) for character in initials]
 
     candidates = []
@@ -73,12 +83,12 @@ def make_template(shape: Shape, prosody: Prosody, usual_lines: int, usual_length
         for name, layer in layers.items():
             _lay_over(lines, layer, name)
         candidates.append(lines)
-    lines = min(candidates, key=lambda lines: len(_tone_faults(lines, prosody)))
-    if faults := _tone_faults(lines, prosody):
+    lines = min(candidates, key=lambda lines: len(tone_faults(lines, prosody)))
+    if faults := tone_faults(lines, prosody):
         raise ValueError(f"{faults[0]} has the wrong tone for {shape.form}. Change it, or leave the form out.")
     for line in lines:
         line.length = line.length or usual_length
-    if shape == Shape(lines=shape.lines):
+    if regulated and shape == Shape(lines=shape.lines):
         for line, usual in zip(lines, cycle(_read_pattern(prosody.usual_tones))):
             line.tones = usual.tones if usual.length == line.length else ()
     return lines
@@ -95,6 +105,11 @@ def parse_template(template: str) -> list[TemplateLine]:
     if not lines:
         raise ValueError("The template is empty. Write _ for a free character and / between lines: 春____/_____.")
     return lines
+
+
+def is_regulated(shape: Shape, prosody: Prosody) -> bool:
+    """Whether it asks for a tune, or for a form that fixes tones."""
+    return bool(shape.tune) or any("|" in pattern for pattern in _patterns(shape, prosody))
 
 
 def _patterns(shape: Shape, prosody: Prosody) -> list[str]:
@@ -131,6 +146,15 @@ def _revision(shape: Shape) -> list[TemplateLine]:
     ]
 
 
+def _beginning(shape: Shape, count: int) -> list[TemplateLine]:
+    if not 0 < len(shape.poem_lines) < count:
+        raise ValueError(
+            f"The poem has {len(shape.poem_lines)} of {count} lines, so there is nothing to go on with. "
+            "Give some lines and ask for more, or name those to rewrite."
+        )
+    return [TemplateLine(len(row), dict(enumerate(row))) for row in shape.poem_lines]
+
+
 def _count_lines(shape: Shape, pattern: list[TemplateLine], layers: dict[str, list[TemplateLine]], usual: int) -> int:
     counts = {name: len(layer) for name, layer in layers.items()}
     if len(pattern) > 1:
@@ -161,7 +185,7 @@ def _lay_over(lines: list[TemplateLine], layer: list[TemplateLine], name: str) -
             line.pins.setdefault(place, character)
 
 
-def _tone_faults(lines: list[TemplateLine], prosody: Prosody) -> list[str]:
+def tone_faults(lines: list[TemplateLine], prosody: Prosody) -> list[str]:
     """A character without a known reading fits any tone."""
     return [
         f"{character} in line {number}"

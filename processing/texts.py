@@ -13,6 +13,7 @@ _SPACE_BETWEEN_CHINESE = re.compile(f"(?<=[{_HAN}{_CHINESE_PUNCTUATION}]) (?=[{_
 _ALL_BUT_CHINESE_PUNCTUATION = re.compile(f"[^{_CHINESE_PUNCTUATION}]+")
 # Zero-width marks, control characters other than white space, and the halves of a broken surrogate pair.
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\x00-\x08\x0e-\x1b\x7f\ud800-\udfff]")
+_DIGITS = "零一二三四五六七八九"
 HAN_CHARACTER = re.compile(f"[{_HAN}]")
 
 
@@ -36,6 +37,21 @@ def normalize_text(text: str) -> str:
     """Simplified characters and half-width letters on one line. Chinese punctuation keeps its width."""
     text = _ALL_BUT_CHINESE_PUNCTUATION.sub(lambda run: unicodedata.normalize("NFKC", run[0]), _INVISIBLE.sub("", text))
     return converter("t2s").convert(tidy_spaces(text))
+
+
+def spell_numbers(text: str) -> str:
+    """60 as 六十. A number of four digits or more, such as a year, is read digit by digit."""
+
+    def spell(found: re.Match[str]) -> str:
+        digits = [_DIGITS[int(digit)] for digit in found[0]]
+        if len(digits) > 3 or digits[0] == "零":
+            return "".join(digits)
+        places = "".join(
+            one if one == "零" else one + unit for one, unit in zip(digits, ("百", "十", "")[-len(digits) :])
+        )
+        return re.sub("^一十", "十", places.rstrip("零"))
+
+    return re.sub("[0-9]+", spell, text)
 
 
 def keep_typed(line: str, typed: Iterable[str], traditional: bool) -> str:

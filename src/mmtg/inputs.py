@@ -10,7 +10,8 @@ from mmtg.processing.experiences import as_row
 from mmtg.processing.request import Request, as_request
 
 _ALIASES = {"title": "topic", "image": "images", "text": "texts"}
-_FORM_COLUMNS = ("template", "form", "tune", "acrostic", "rhyme")
+_FORM_COLUMNS = ("template", "form", "tune", "acrostic", "rhyme", "style", "occasion", "include", "avoid")
+_WORD_COLUMNS = ("include", "avoid")
 _SEPARATOR = re.compile(r"[|\n]")
 
 
@@ -32,7 +33,11 @@ def read_inputs(path: Path, encoding: str | None, shared: Mapping[str, object]) 
 def _read_row(row: Row, folder: Path) -> dict[str, object]:
     images = [_locate(image, folder) for image in _as_list(row.get("images"), semicolons=True)]
     texts = [_as_text(text) for text in _as_list(row.get("texts"), semicolons=len(images) > 1)]
-    shape = {name: str(row[name]).strip() for name in _FORM_COLUMNS if row.get(name)}
+    shape = {
+        name: " ".join(map(str, _as_list(row[name], False))) if name in _WORD_COLUMNS else str(row[name]).strip()
+        for name in _FORM_COLUMNS
+        if row.get(name)
+    }
     return {"topic": _as_text(row.get("topic")) or None, "images": images, "text": texts, **shape}
 
 

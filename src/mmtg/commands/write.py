@@ -32,6 +32,14 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     given.add_argument("--order", choices=("name", "time"), help="sort the pictures by file name or EXIF time")
     given.add_argument("--pick", type=options.positive, metavar="N", help="keep the N pictures that best fit the topic")
 
+    content = parser.add_argument_group("what it says")
+    content.add_argument("--style", metavar="plain|classical|shakespeare", help="(default: plain; the last is English)")
+    content.add_argument(
+        "--occasion", metavar="NAME", help="such as birthday or 生日 (default: inferred from the topic)"
+    )
+    content.add_argument("--include", nargs="+", action="extend", metavar="WORD", help="words that must appear")
+    content.add_argument("--avoid", nargs="+", action="extend", metavar="WORD", help="words that must not")
+
     form = parser.add_argument_group("form")
     form.add_argument("--lines", type=options.positive, metavar="N", help="(default: two a picture, at least four)")
     form.add_argument("--template", help="_ is free, / ends a line, and anything else is kept: 春____/_____")
@@ -41,7 +49,9 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     rhyme = form.add_mutually_exclusive_group()
     rhyme.add_argument("--rhyme", metavar="CHARACTER", help="the even lines rhyme with it (default: the model chooses)")
     rhyme.add_argument("--no-rhyme", dest="rhyme", action="store_false", default=None)
-    form.add_argument("--poem", metavar="TEXT", help="a poem to revise, with / or line breaks between its lines")
+    form.add_argument(
+        "--poem", metavar="TEXT", help="a poem to revise or go on with, with / or line breaks between its lines"
+    )
     form.add_argument(
         "--rewrite", nargs="+", action="extend", type=options.positive, metavar="N", help="its lines to write again"
     )
@@ -49,7 +59,6 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     output = parser.add_argument_group("model and output")
     options.add_model(output)
     options.add_language(output)
-    output.add_argument("--style", choices=("shakespeare",), help="also put an English poem into this style")
     output.add_argument("--samples", type=options.positive, metavar="N", help="poems for each input (default: 1)")
     output.add_argument(
         "--candidates", type=options.positive, metavar="N", help="keep the best of N (default: the model's own number)"
@@ -66,15 +75,14 @@ def run(args: argparse.Namespace) -> None:
     from mmtg.loading import encoder_of, find_model, load_pipeline, load_styler
     from mmtg.processing.request import REQUEST_OPTIONS, as_request
 
-    if args.style and not args.model and args.language == "zh":
+    is_styled = args.style == "shakespeare"
+    if is_styled and not args.model and args.language == "zh":
         raise ValueError("The style is for English poems. Give --language en.")
-    folder_of_model = partial(
-        find_model, args.model, args.language or ("en" if args.style and not args.model else None)
-    )
+    folder_of_model = partial(find_model, args.model, args.language or ("en" if is_styled and not args.model else None))
     if sum(map(bool, (args.input, args.dataset, args.images or args.text))) > 1:
         raise ValueError("--input and --dataset hold their own pictures and texts. Give one source of them.")
     given = {name: value for name, value in vars(args).items() if value is not None}
-    shared = {name: given[name] for name in REQUEST_OPTIONS & given.keys()}
+    shared = {name: given[name] for name in REQUEST_OPTIONS & given.keys() if not (is_styled and name == "style")}
     if args.dataset:
         from mmtg.data.folder import EPassages
 
@@ -88,7 +96,7 @@ def run(args: argparse.Namespace) -> None:
     folder = folder_of_model()
     options.hide_loading_bars()
     pipe = load_pipeline(folder, args.trust_remote_code, int8=args.int8)
-    styler = load_styler() if args.style else None
+    styler = load_styler() if is_styled else None
 
     from tqdm.auto import tqdm
 

@@ -1,0 +1,75 @@
+"""The plain style, in which the model is told the occasion and each couplet's words.
+
+Its prompt is `<|occasion|> topic <|step|> word,word <|step|> word START`. The same words are what the topic, the
+pictures and the texts read as, so they reach the channels in the place of embeddings.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TypedDict
+
+from .occasions import Occasions, OccasionTable
+from .subjects import Subjects, SubjectTable
+from .texts import HAN_CHARACTER, spell_numbers
+
+PLAIN, CLASSICAL = "plain", "classical"
+STEP_TOKEN = "<|step|>"
+LONGEST_TOPIC = 20
+_LONGEST_WORD = 4
+_WORDS_OF_A_TEXT = 2
+_READ_OF_A_TEXT = 200
+
+
+class PlainTables(TypedDict):
+    subjects: SubjectTable
+    fewest_uses: int  # of a subject that the model is asked to write
+    occasions: OccasionTable
+    keywords: dict[str, float]  # of the corpus's titles that hold each, the share whose poem does too
+    function_characters: str
+
+
+def occasion_token(occasion: str) -> str:
+    return f"<|{occasion}|>"
+
+
+def han_only(text: str) -> str:
+    return "".join(HAN_CHARACTER.findall(spell_numbers(text)))
+
+
+class PlainStyle:
+    def __init__(self, tables: PlainTables) -> None:
+        self.tables = tables
+        self.occasions = Occasions(tables["occasions"])
+        # A thing that can be seen counts before any other word, and a longer word before a part of it.
+        self._worth = tables["keywords"] | {word: float(len(word)) for word in tables["subjects"]["words"]}
+
+    @cached_property
+    def subjects(self) -> Subjects:
+        return Subjects(self.tables["subjects"], self.tables["fewest_uses"])
+
+    def words_of(self, text: str) -> list[str]:
+        """The words of a simplified text that should arrive in the poem, the weightiest first.
+
+        After those that the tables know come the short stretches between function words, which may be names.
+        """
+        rest, words = spell_numbers(text[:_READ_OF_A_TEXT]), list[str]()
+        pieces = [rest[at : at + size] for size in range(_LONGEST_WORD, 1, -1) for at in range(len(rest) - size + 1)]
+        for piece in sorted((one for one in pieces if one in self._worth), key=lambda one: -self._worth[one]):
+            if piece in rest:
+                words.append(piece)
+                rest = rest.replace(piece, " ")
+        stretches = self._stretches(rest)
+        words += [one for one in stretches if 1 < len(one) <= _LONGEST_WORD or one in self._worth]
+        return (words or [one[-2:] for one in reversed(stretches)])[:_WORDS_OF_A_TEXT]
+
+    def prompt(self, occasion: str, topic: str, steps: Sequence[Sequence[str]]) -> list[str]:
+        """The tokens before START."""
+        tokens = [occasion_token(occasion), *han_only(topic)[:LONGEST_TOPIC]]
+        return tokens + [token for words in steps for token in (STEP_TOKEN, *",".join(dict.fromkeys(words)))]
+
+    def _stretches(self, text: str) -> list[str]:
+        kept = (
+            one if HAN_CHARACTER.match(one) and one not in self.tables["function_characters"] else " " for one in text
+        )
+        return re.findall(r"\S+", "".join(kept))
