@@ -67,6 +67,18 @@ class Mix:
 
 
 @dataclass
+class Plain:
+    """The plain style. With `plain_corpus`, `corpus` is the classical verse that the model must not forget."""
+
+    plain_corpus: list[str] = field(default_factory=list)
+    plain_poems: int | None = None
+    classical_share: float = 0.15
+    subjects: str = "corpora/zh-subjects.yaml"
+    occasions: str = "corpora/zh-occasions.yaml"
+    fewest_uses: int = 12
+
+
+@dataclass
 class Phases:
     training: Phase = field(default_factory=dict)
     pretraining: Phase | None = None
@@ -82,6 +94,7 @@ class Recipe:
     parts: Parts = field(default_factory=Parts)
     words: Words = field(default_factory=Words)
     mix: Mix = field(default_factory=Mix)
+    plain: Plain = field(default_factory=Plain)
     phases: Phases = field(default_factory=Phases)
 
 

@@ -11,15 +11,19 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, Genera
 
 from mmtg.data.embedding_cache import CachedEncoder
 from mmtg.data.folder import EPassages
+from mmtg.data.passages import Work
 from mmtg.loading import STARTER
 from mmtg.loading.weights import open_model
 from mmtg.modeling import MMTGModel
 from mmtg.modeling.vocabulary_bridge import TokenTable
 from mmtg.processing.encoders import WENLAN
 from mmtg.processing.pictures import list_pictures
+from mmtg.processing.plain import CLASSICAL
 from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.training.examples.imagination import sample_photos, typical_picture
 from mmtg.training.examples.texts import Works
+from mmtg.training.plain.corpus import PlainPoem
+from mmtg.training.plain.tables import add_plain_style, marker_tokens
 from mmtg.training.recipe import Recipe, Section
 
 from . import vocabulary
@@ -37,7 +41,9 @@ class Assembly(NamedTuple):
     new_tokens: list[int]  # those that the decoder has no trained embedding for, and the layout's
 
 
-def assemble(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
+def assemble(recipe: Recipe, data: EPassages, works: Works, plain: Sequence[PlainPoem] = ()) -> Assembly:
+    if plain:
+        works = Works([*works, *(Work(poem.title, [poem.title, *poem.subjects, *poem.lines]) for poem in plain)])
     if recipe.parts.encoder:
         data.require_encoder(recipe.parts.encoder)
     model, processor, counts, _ = assembly = (_continue if recipe.parts.start_from else _begin)(recipe, data, works)
@@ -51,6 +57,11 @@ def assemble(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
     if model.config.plan_inputs and not processor.subwords:
         processor.prosody = mandarin_prosody(processor.token_texts())
     inherited = model.generation_config.to_diff_dict() if recipe.parts.start_from else {}
+    if plain:
+        add_plain_style(model, processor, recipe.plain, plain)
+    elif processor.plain:  # what is learnt now has no occasions, so the model writes it by default
+        processor.plain, model.learnt_lines, model.config.learnt_line_bytes = None, None, 0
+        inherited |= inherited.pop("styles", {}).get(CLASSICAL, {})
     model.generation_config = GenerationConfig(
         **inherited
         | recipe.parts.generation
@@ -133,7 +144,8 @@ def _continue(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
         setattr(processor, name, value)
     known, old_size = vocabulary.table_rows(model, processor), len(model.token_table.rows)
     if vocabulary.has_character_tokenizer(processor):
-        tokenizer = vocabulary.character_tokenizer(works, recipe.words.vocabulary_size, _tokens(processor))
+        tokens = [*_tokens(processor), *marker_tokens(recipe.plain)]
+        tokenizer = vocabulary.character_tokenizer(works, recipe.words.vocabulary_size, tokens)
         processor.tokenizer = MMTGProcessor(tokenizer).tokenizer
     size = max(len(processor.tokenizer), old_size)
     counts = vocabulary.count_tokens(works, processor, size)

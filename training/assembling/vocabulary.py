@@ -36,9 +36,11 @@ def character_tokenizer(works: Works, size: int, known: Sequence[str] = ()) -> P
     backend = Tokenizer(models.WordLevel({token: index for index, token in enumerate(tokens)}, UNKNOWN_TOKEN))
     backend.pre_tokenizer = pre_tokenizers.Split(Regex("."), "isolated")
     backend.decoder = decoders.Fuse()
-    return PreTrainedTokenizerFast(
+    tokenizer = PreTrainedTokenizerFast(
         tokenizer_object=backend, pad_token=PAD_TOKEN, unk_token=UNKNOWN_TOKEN, eos_token=END_TOKEN
     )
+    tokenizer.add_tokens([token for token in tokens if len(token) > 1], special_tokens=True)
+    return tokenizer
 
 
 def has_character_tokenizer(processor: MMTGProcessor) -> bool:

@@ -4,6 +4,7 @@ Each phase keeps its checkpoints under `checkpoints/` in the output folder, and 
 """
 
 import logging
+from itertools import islice
 from pathlib import Path
 
 from accelerate import PartialState
@@ -21,6 +22,8 @@ from mmtg.training.examples.imagination import Imagination, sample_photos
 from mmtg.training.examples.items import ExampleMaker
 from mmtg.training.examples.texts import Works, most_vivid, read_works, split_works, training_pieces
 from mmtg.training.lora import add_lora, save_adapter
+from mmtg.training.plain.corpus import PlainPoem, read_plain_poems
+from mmtg.training.plain.examples import PlainDataset
 from mmtg.training.recipe import Recipe
 from mmtg.training.run_folder import Run, last_whole_checkpoint
 
@@ -48,7 +51,7 @@ def train(recipe: Recipe, corpus: Works | None = None, overwrite: bool = False) 
         raise ValueError(f"vivid_share is {recipe.texts.vivid_share}. Give a share from 0 to 1, and `imagined: true`.")
     sources = [entry if isinstance(entry, str) else entry.get("path") for entry in recipe.texts.corpus]
     decoder = recipe.parts.decoder if isinstance(recipe.parts.decoder, str) else None
-    with run.writing([recipe.dataset, recipe.parts.start_from, decoder, *sources]) as out:
+    with run.writing([recipe.dataset, recipe.parts.start_from, decoder, *sources, *recipe.plain.plain_corpus]) as out:
         _train(run, out, recipe, phases, corpus)
     return run.out
 
@@ -58,8 +61,9 @@ def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingAr
     seed = next(iter(phases.values())).seed
     with state.main_process_first():
         corpus = corpus or read_works(recipe.texts, data)
-        compare_data(run, recipe, data, corpus)
-        model, processor, counts, new_tokens = assemble_for(run, recipe, data, corpus, seed)
+        plain = list(islice(read_plain_poems(recipe.plain.plain_corpus), recipe.plain.plain_poems))
+        compare_data(run, recipe, data, corpus, plain)
+        model, processor, counts, new_tokens = assemble_for(run, recipe, data, corpus, plain, seed)
         run.begin()
     max_lines = recipe.texts.window_lines or model.config.max_lines
     works = training_pieces(corpus, max_lines, recipe.texts.whole_sentences, recipe.texts.leave_out)
@@ -74,8 +78,10 @@ def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingAr
     trained = model if recipe.parts.lora is None else add_lora(model, recipe.parts.lora, new_tokens)
     for phase, args in phases.items():
         logger.info("Phase: %s", phase)
+        if args.use_cpu and args.bf16:  # there the fused attention's backward pass takes a fifth of a step
+            model.decoder.set_attn_implementation("eager")
         datasets = (
-            _text_datasets(works, data, maker, seed)
+            _text_datasets(works, plain, recipe.plain.classical_share, data, maker, seed)
             if phase == "pretraining"
             else _levelled_datasets(recipe, schedule, works, data, maker, args)
         )
@@ -94,10 +100,18 @@ def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingAr
         write_card(out, model.config, recipe.card, is_adapter=recipe.parts.lora is not None)
 
 
-def _text_datasets(works: list[Work], data: EPassages, maker: ExampleMaker, seed: int) -> dict[str, EpochDataset]:
+def _text_datasets(
+    works: list[Work], plain: list[PlainPoem], classical_share: float, data: EPassages, maker: ExampleMaker, seed: int
+) -> dict[str, object]:
+    validation = TextDataset(split_works(data, "validation"), maker, seed)
+    if not plain:
+        return {"train_dataset": TextDataset(works, maker, seed), "eval_dataset": validation}
+    learnt, held_out = ([poem for poem in plain if poem.is_held_out == flag] for flag in (False, True))
+    classical = TextDataset(works, maker, seed, round(len(learnt) * classical_share / (1 - classical_share)))
+    settings = maker.processor, maker.config.embedding_size, seed
     return {
-        "train_dataset": TextDataset(works, maker, seed),
-        "eval_dataset": TextDataset(split_works(data, "validation"), maker, seed),
+        "train_dataset": PlainDataset(learnt, *settings, classical),
+        "eval_dataset": {"classical": validation} | ({"plain": PlainDataset(held_out, *settings)} if held_out else {}),
     }
 
 

@@ -1,4 +1,4 @@
-# The bundled model: starter-base, trained further on the poems that have most to see.
+# The second stage of the bundled model: starter-base, trained further on the poems that have most to see.
 base: starter-base.yaml
 output_dir: runs/starter
 start_from: runs/starter-base
@@ -20,26 +20,6 @@ curriculum:
   negative_loss: pairwise
   learning_rate: 5e-5
   muon_learning_rate: 1e-4
-
-card: |
-  ## Data
-
-  The model writes classical Chinese verse. It was trained from scratch, by the recipes `starter-base` and `starter`, on
-  197,927 Tang and Song poems and 19,285 Song lyrics from
-  [chinese-poetry](https://github.com/chinese-poetry/chinese-poetry), all in the
-  public domain. Its only pictures were 407 openly licensed photos from TensorFlow's flower photos, CID22, GB82, and the
-  Fedora and Budgie backgrounds, which the dataset `e-passages` credits one by one.
-
-  ## Limits
-
-  The decoder has 5 million parameters. A couplet names what its picture shows, but the poem has little thread from
-  couplet to couplet. Modern things get the nearest classical word, by model-written glosses. It knows 4,500 characters,
-  and no people have rated it.
-
-  ## Results
-
-  The metadata above holds Naming, Fluency, Copying, Repetition and Variety, on 200 poems from 86 photos that training
-  never saw. `docs/results.md` in the package's repository gives the method.
 
 # What today's photos show, under the character that a classical poet would use for it. Model-written.
 # A character's row of the token table moves towards its glosses, so a lighthouse reads as 塔 and a sofa as 榻.

@@ -14,6 +14,7 @@ from mmtg.processing.pictures import list_pictures
 from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.training.assembling.vocabulary import add_glosses, embed_tokens
 from mmtg.training.examples.imagination import sample_photos, typical_picture
+from mmtg.training.plain.subject_rows import embed_subjects
 
 _PICTURE_WEIGHT = 10.0  # beside a token's row
 _MOST_PHOTOS = 200
@@ -43,6 +44,12 @@ def reencode(model: MMTGModel, processor: MMTGProcessor, encoder: str, photos: S
     model.token_table.fill(table)
     add_glosses(model, processor)
     model.bridge.image_mean = typical_picture(sample_photos(np.asarray(pictures)))
+    if processor.plain:
+        subjects = processor.plain["subjects"].copy()
+        subjects["rows"], subjects["offsets"] = embed_subjects(
+            subjects["glosses"], processor.clip, model.bridge.image_mean
+        )
+        processor.plain = {**processor.plain, "subjects": subjects}
     if former and model.bridge.medium is not None:
         shown = [*list_pictures(EXAMPLES / "paintings"), *photos[:: len(photos) // _MOST_PHOTOS + 1]]
         before, after = (

@@ -1,0 +1,1 @@
+"""The plain style: its corpus, the tables that are learnt from it, and its examples."""

@@ -1,0 +1,38 @@
+"""Poems that were written for an occasion and a row of subjects."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from mmtg.data.tables import read_rows
+from mmtg.processing.layout import count_couplets
+
+_ONE_HELD_OUT_IN = 100
+
+
+class PlainPoem(NamedTuple):
+    title: str
+    occasion: str
+    subjects: list[str]
+    lines: list[str]
+    acrostic: str = ""
+
+    @property
+    def is_held_out(self) -> bool:
+        """By its first line alone, so that it stays so while the corpus grows."""
+        return zlib.crc32(self.lines[0].encode()) % _ONE_HELD_OUT_IN == 0
+
+
+def read_plain_poems(paths: Sequence[str]) -> Iterator[PlainPoem]:
+    for path in paths:
+        for number, row in read_rows(Path(path)):
+            if missing := [name for name in PlainPoem._fields[:-1] if row.get(name) is None]:
+                raise ValueError(f"{path}, row {number}: there is no {missing[0]}. Give it, as in corpora/README.md.")
+            poem = PlainPoem(**{name: row[name] for name in PlainPoem._fields if row.get(name) is not None})
+            are_lists = isinstance(poem.lines, list) and isinstance(poem.subjects, list)
+            if not (
+                are_lists and poem.lines and all(poem.lines) and len(poem.subjects) <= count_couplets(len(poem.lines))
+            ):
+                raise ValueError(f"{path}, row {number}: give lists of lines and subjects, with two lines a subject.")
+            yield poem

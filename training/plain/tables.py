@@ -1,0 +1,136 @@
+"""The processor's tables of the plain style, from the corpus and from the lists of subjects and occasions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+import yaml
+from scipy import optimize, sparse, special
+
+from mmtg.data.tables import read_text
+from mmtg.modeling import MMTGConfig, MMTGModel
+from mmtg.modeling.recital import LearntLines
+from mmtg.processing.encoders import Encoder
+from mmtg.processing.occasions import Occasion, OccasionTable, cues_of
+from mmtg.processing.packing import pack
+from mmtg.processing.plain import STEP_TOKEN, PlainTables, han_only, occasion_token
+from mmtg.processing.processing_mmtg import FORMAT_VERSION, MMTGProcessor
+from mmtg.processing.subjects import SubjectTable
+from mmtg.training.recipe import Plain
+
+from .corpus import PlainPoem
+from .subject_rows import embed_subjects
+
+_FUNCTION_CHARACTERS = "的了着在和与跟给把被是很真最太都也就还又再我你他她它们这那有去来到吃啦呀吧吗呢个一"
+_FEWEST_TITLES = 4
+_LEAST_ARRIVAL = 0.3
+_MOST_BOUND = 0.6  # a piece that nearly always has the same neighbour is only part of a word
+_CUE_DECAY = 0.5
+
+
+def marker_tokens(recipe: Plain) -> list[str]:
+    """The tokens that the plain style's prompt adds to the vocabulary."""
+    if not recipe.plain_corpus:
+        return []
+    return [STEP_TOKEN, *map(occasion_token, yaml.safe_load(read_text(Path(recipe.occasions)))["occasions"])]
+
+
+def add_plain_style(model: MMTGModel, processor: MMTGProcessor, recipe: Plain, poems: Sequence[PlainPoem]) -> None:
+    if not (model.bridge and model.plan_embedding and processor.speller.look_up([STEP_TOKEN])):
+        raise ValueError("The plain style is taught to a model like the starter. Give one as `start_from`.")
+    lines = processor.tokenize([line for poem in poems for line in poem.lines])
+    width = max(map(len, lines))
+    model.config.learnt_line_bytes = 2 * len(lines)
+    model.learnt_lines = LearntLines(model.config.learnt_line_bytes)
+    model.learnt_lines.add(torch.tensor([line + [-1] * (width - len(line)) for line in lines]))
+    model.config.format_version, processor.format_version = MMTGConfig.format_version, FORMAT_VERSION
+    processor.plain = PlainTables(
+        subjects=_subjects(Path(recipe.subjects), poems, processor.clip, model.bridge.image_mean),
+        fewest_uses=recipe.fewest_uses,
+        occasions=_occasions(Path(recipe.occasions), poems),
+        keywords=_keywords(poems),
+        function_characters=_FUNCTION_CHARACTERS,
+    )
+
+
+def _subjects(path: Path, poems: Sequence[PlainPoem], encoder: Encoder, image_mean: torch.Tensor) -> SubjectTable:
+    rows = [
+        (word, wider, gloss) for wider, own in yaml.safe_load(read_text(path)).items() for word, gloss in own.items()
+    ]
+    index = {word: number for number, (word, _, _) in enumerate(rows)}
+    glosses = [gloss.split(" | ") for _, _, gloss in rows]
+    uses = Counter(subject for poem in poems for subject in poem.subjects)
+    embedded, offsets = embed_subjects(glosses, encoder, image_mean)
+    return SubjectTable(
+        words=[word for word, _, _ in rows],
+        wider=[index.get(wider, -1) for _, wider, _ in rows],
+        glosses=glosses,
+        uses=[uses[word] for word, _, _ in rows],
+        rows=embedded,
+        offsets=offsets,
+    )
+
+
+def _occasions(path: Path, poems: Sequence[PlainPoem]) -> OccasionTable:
+    listed = yaml.safe_load(read_text(path))
+    occasions = {
+        name: Occasion(names=one["names"].split(), avoid=one["avoid"].split())
+        for name, one in listed["occasions"].items()
+    }
+    if unknown := {poem.occasion for poem in poems} - occasions.keys():
+        raise ValueError(f"The corpus has the occasion {min(unknown)}, which {path} lacks. Add it there.")
+    groups = [
+        (words.split(), more.split()) for words, _, more in (row.partition("|") for row in listed["only_if_asked"])
+    ]
+    titles = [set(cues_of(han_only(poem.title))) for poem in poems]
+    cues = sorted(
+        cue for cue, count in Counter(cue for own in titles for cue in own).items() if count >= _FEWEST_TITLES
+    )
+    column = {cue: number for number, cue in enumerate(cues)}
+    cells = np.array(
+        [(row, column[cue]) for row, own in enumerate(titles) for cue in own if cue in column], int
+    ).reshape(-1, 2)
+    features = sparse.csr_array((np.ones(len(cells)), tuple(cells.T)), shape=(len(poems), len(cues)))
+    targets = np.eye(len(occasions))[[sorted(occasions).index(poem.occasion) for poem in poems]]
+    return OccasionTable(
+        occasions=occasions, only_if_asked=groups, cues=cues, weights=pack(_regress(features, targets))
+    )
+
+
+def _regress(features: sparse.csr_array, targets: np.ndarray) -> np.ndarray:
+    """The weights of a multinomial logistic regression."""
+    shape = features.shape[1], targets.shape[1]
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        log_odds = special.log_softmax(features @ flat.reshape(shape), axis=1)
+        gradient = (features.T @ (np.exp(log_odds) - targets)).ravel() + 2 * _CUE_DECAY * flat
+        return -(log_odds * targets).sum() + _CUE_DECAY * flat @ flat, gradient
+
+    return optimize.minimize(
+        loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 100}
+    ).x.reshape(shape)
+
+
+def _keywords(poems: Sequence[PlainPoem]) -> dict[str, float]:
+    """The words that poets take from their titles, each with how often they do."""
+    asked, arrived = Counter[str](), Counter[str]()
+    neighbours: dict[str, Counter[str]] = defaultdict(Counter)
+    for title, lines in {han_only(poem.title): "/".join(poem.lines) for poem in poems}.items():
+        for size in (2, 3):
+            for start in range(len(title) - size + 1):
+                word = title[start : start + size]
+                asked[word] += 1
+                arrived[word] += word in lines
+                neighbours[word].update(
+                    mark + one for mark, one in zip("<>", (title[:start][-1:], title[start + size :][:1])) if one
+                )
+    return {
+        word: round(arrived[word] / count, 2)
+        for word, count in asked.items()
+        if count >= _FEWEST_TITLES
+        and arrived[word] >= _LEAST_ARRIVAL * count
+        and max(neighbours[word].values(), default=0) <= _MOST_BOUND * count
+        and not set(word) & set(_FUNCTION_CHARACTERS)
+    }

@@ -1,0 +1,48 @@
+# The third stage of the bundled model: the plain style, with enough classical verse to keep that too.
+output_dir: runs/plain-base
+start_from: runs/starter
+dataset: e-passages
+corpus:
+  - data/zh-shi.jsonl.gz
+  - {path: data/zh-ci.jsonl.gz, topic_column: ""}
+window_lines: 8
+imagined: true
+vivid_share: 0.6
+plain_corpus: [corpora/zh-lyrics.jsonl.gz, corpora/zh-occasions.jsonl.gz]  # the lyrics teach lines of other lengths
+plain_poems: 30085
+classical_share: 0.15
+vocabulary_size: 4600
+table_size: 0  # the classical style goes on reading pictures as classical characters
+
+generation:
+  temperature: 0.8
+  top_k: 12
+  reuse_penalty: 0.5
+  reading_bias: 0.0
+  search: line
+  candidates: 48
+  beginnings: 4
+  score_weights: {fit: 0, step_words: 1.5, topic_words: 0.5, echo: -0.6, recital: -0.5}
+  styles:
+    classical:
+      {temperature: 0.9, top_k: 10, reuse_penalty: 2.0, reading_bias: 6.0, search: stanza, candidates: 6, score_weights: {}}
+
+training:
+  per_device_train_batch_size: 32
+  gradient_accumulation_steps: 3
+  per_device_eval_batch_size: 64
+  bf16: auto
+  adam_beta2: 0.95
+  logging_steps: 25
+  eval_strategy: steps
+  eval_steps: 100
+  save_steps: 100
+  save_total_limit: 2
+  seed: 2
+pretraining:
+  num_train_epochs: 2
+  learning_rate: 2e-3
+  muon_learning_rate: 4e-3
+  weight_decay: 0.1
+  warmup_steps: 20
+  lr_scheduler_type: linear
