@@ -48,6 +48,7 @@ class Protocol:
     with_bertscore: bool = True
     shuffle_pictures: bool = False
     seed: int = 0
+    style: str | None = None
 
     def run(self, pipe: "LoadedPipeline") -> Row:
         """`metrics` with their intervals and each input's value, and the `examples` of the test split."""
@@ -142,7 +143,9 @@ class Protocol:
         return shuffled
 
     def _write(self, pipe: "LoadedPipeline", inputs: list[Row], **options: object) -> list[list[Lines]]:
-        written = pipe(inputs, seed=self.seed, batch_size=BATCH_SIZE, **options)
+        written = pipe(
+            [one | {"style": self.style} for one in inputs], seed=self.seed, batch_size=BATCH_SIZE, **options
+        )
         return [[poem["lines"] for poem in group] for group in written]
 
 

@@ -37,6 +37,7 @@ def add_to(commands: options.Commands) -> None:
         parser.add_argument("--inputs", type=options.positive, default=50, help="test inputs (default: 50)")
         parser.add_argument("--samples", type=options.positive, default=10, help="for each input (default: 10)")
         parser.add_argument("--poems", type=options.positive, default=200, help="for Naming (default: 200)")
+        parser.add_argument("--style", help="for models that have several (default: their own)")
         parser.add_argument("--seed", type=options.seed, default=0)
         options.add_bertscore(parser)
         options.add_overwrite(parser)
@@ -110,4 +111,4 @@ def _protocol(args: argparse.Namespace) -> "Protocol":
     works = Corpus(args.corpus or [], topic_column="").read(Counter(), whole=True)
     corpus = CorpusIndex(work.lines for work in works) if args.corpus else None
     sizes = args.inputs, args.samples, args.poems
-    return Protocol(data, kinds, corpus, *sizes, args.bertscore, args.shuffle_pictures, args.seed)
+    return Protocol(data, kinds, corpus, *sizes, args.bertscore, args.shuffle_pictures, args.seed, args.style)
