@@ -41,6 +41,11 @@ class Classes:
         """The class, if every reading has it."""
         return 0 if character in self._ambiguous else self.usual(character)
 
+    def readings(self, character: str) -> list[int]:
+        """Its classes, the usual one first."""
+        others = [number for number, members in enumerate(self._others, 1) if character in members]
+        return [number for number in (self.usual(character), *others) if number]
+
     def examples(self, number: int) -> list[str]:
         """The class's first few characters that have no other reading."""
         return [character for character in self._members[number - 1] if self.sure(character)][:3]

@@ -3,6 +3,8 @@
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from .prosody import Prosody
 from .templates import Shape, TemplateLine, is_regulated
@@ -29,11 +31,16 @@ def choose_rhymes(lines: list[TemplateLine], stanzas: Sequence[int], shape: Shap
     elif not any(line.rhyme for line in lines):
         for line in lines[1::2]:
             line.rhyme = -1
-    for group in {line.rhyme for line in lines if line.rhyme < 0}:
-        _follow_endings([line for line in lines if line.rhyme == group], prosody)
-    if not is_regulated(shape, prosody):
-        for line, stanza in zip(lines, stanzas):
-            line.rhyme -= stanza * (line.rhyme < 0)
+    if is_regulated(shape, prosody):
+        stanzas = [0] * len(lines)
+    elif len(pasted := shape.poem_stanzas) == len(lines):
+        stanzas = pasted
+    for _, part in groupby(zip(stanzas, lines), itemgetter(0)):
+        stanza = [line for _, line in part]
+        for group in {line.rhyme for line in stanza if line.rhyme < 0}:
+            _follow_endings([line for line in stanza if line.rhyme == group], stanza, prosody)
+    for line, number in zip(lines, stanzas):
+        line.rhyme -= number * (line.rhyme < 0)
 
 
 def _rhyme_class(character: str, prosody: Prosody) -> int:
@@ -66,11 +73,23 @@ def _check_endings(lines: list[TemplateLine], number: int, rhyme: str, prosody: 
             seen.add(ending)
 
 
-def _follow_endings(group: list[TemplateLine], prosody: Prosody) -> None:
-    """The group takes the class that most of its pinned endings allow. A line whose ending differs leaves it."""
-    endings = [ending for ending in map(_ending, group) if ending]
-    classes = [number for number in map(prosody.rhymes.usual, endings) if number]
-    best = max(classes, key=lambda number: sum(prosody.rhymes.allows(one, number) for one in endings), default=0)
-    for line in group:
-        ending = _ending(line)
-        line.rhyme = (best if prosody.rhymes.allows(ending, best) else 0) if ending else best or line.rhyme
+def _follow_endings(group: list[TemplateLine], stanza: list[TemplateLine], prosody: Prosody) -> None:
+    """The group takes the class that most of its pinned endings allow. A line whose ending differs leaves it.
+
+    The stanza's other lines decide between the readings of one ending. A line that is written again keeps its former
+    rhyme, if a kept line shares it.
+    """
+    readings = prosody.rhymes.readings
+    votes = Counter(number for line in group for number in readings(_ending(line)))
+    heard = Counter(number for line in stanza for number in readings(_ending(line) or normalize_text(line.former)))
+    ranked = sorted(votes, key=lambda number: (-votes[number], -heard[number]))
+    if not ranked:
+        for line in filter(_ending, group):
+            line.rhyme = 0
+        return
+    for line in (open_lines := [line for line in group if not _ending(line)]):
+        former = readings(normalize_text(line.former))
+        line.rhyme = next((number for number in ranked if number in former), ranked[0])
+    chosen = [*(line.rhyme for line in open_lines), ranked[0]]
+    for line in filter(_ending, group):
+        line.rhyme = next((number for number in chosen if number in readings(_ending(line))), 0)

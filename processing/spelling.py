@@ -9,7 +9,7 @@ from transformers import PreTrainedTokenizerBase
 
 from .layout import END_TOKEN, LINE_TOKEN, SPELLING, START_TOKEN
 from .prosody import Prosody
-from .texts import converter, normalize_text, tidy_spaces
+from .texts import normalize_text, tidy_spaces, to_traditional
 
 
 class Speller:
@@ -69,7 +69,7 @@ class Speller:
             ids = ids[ids.index(self.start) + 1 :]
         runs = groupby(ids, lambda token: token == self.line_break)
         text = "\n".join(tidy_spaces(self._spell(list(run), True)) for is_break, run in runs if not is_break)
-        return (converter("s2t").convert(text) if traditional else text).rstrip("\n")
+        return (to_traditional(text) if traditional else text).rstrip("\n")
 
     def _spell(self, ids: list[int], skip_special_tokens: bool) -> str:
         pieces: list[str] = []

@@ -9,11 +9,12 @@ from dataclasses import dataclass, field, replace
 from itertools import cycle
 
 from .prosody import LEVEL, OBLIQUE, Prosody
-from .texts import normalize_text, tidy_spaces
+from .texts import normalize_text, split_verse, tidy_spaces, without_punctuation
 
 _TONES = {"_": 0, "-": LEVEL, "|": OBLIQUE}
 _LINE_END = re.compile(r"[/／\r\n]+")
 _SPARE_SPACE = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
+_SHORTEST_STANZA = 4
 MOST_LINES = 1000
 
 
@@ -43,8 +44,22 @@ class Shape:
 
     @property
     def poem_lines(self) -> list[str]:
-        given = _LINE_END.split(self.poem) if isinstance(self.poem, str) else self.poem or ()
-        return [row for row in map(tidy_spaces, given) if row]
+        if not isinstance(self.poem, str):
+            return [row for row in map(tidy_spaces, self.poem or ()) if row]
+        return split_verse(self.poem.replace("、", "") if self.tune else self.poem)  # a tune's lines run over a pause
+
+    @property
+    def poem_stanzas(self) -> list[int]:
+        """The stanza of each line, if blank lines part the poem into quatrains or longer stanzas."""
+        parts = re.split(r"\n[^\S\n]*\n", self.poem) if isinstance(self.poem, str) else []
+        sizes = [size for part in parts if (size := len(split_verse(part)))]
+        if len(sizes) < 2 or min(sizes) < _SHORTEST_STANZA:
+            return []
+        return [number for number, size in enumerate(sizes) for _ in range(size)]
+
+    @property
+    def initials(self) -> str:
+        return without_punctuation(self.acrostic or "")
 
 
 @dataclass
@@ -53,6 +68,7 @@ class TemplateLine:
     pins: dict[int, str] = field(default_factory=dict)
     tones: Sequence[int] = ()
     rhyme: int = 0  # a class, or below 0 a group whose first line chooses the class
+    former: str = ""  # the last character of a line that is written again
 
 
 def make_template(
@@ -63,7 +79,7 @@ def make_template(
     layers = {"the template": parse_template(shape.template)} if shape.template is not None else {}
     if shape.rewrite is not None:
         layers["the poem"] = _revision(shape)
-    initials = "".join((shape.acrostic or "").split())
+    initials = shape.initials
     count = _count_lines(
         shape,
         patterns[0],
@@ -142,7 +158,8 @@ def _revision(shape: Shape) -> list[TemplateLine]:
         if number not in range(1, len(rows) + 1):
             raise ValueError(f"There is no line {number} to rewrite: the poem has {len(rows)}. Count from 1.")
     return [
-        TemplateLine(len(row), {} if number in numbers else dict(enumerate(row))) for number, row in enumerate(rows, 1)
+        TemplateLine(len(row), former=row[-1]) if number in numbers else TemplateLine(len(row), dict(enumerate(row)))
+        for number, row in enumerate(rows, 1)
     ]
 
 
@@ -176,7 +193,7 @@ def _lay_over(lines: list[TemplateLine], layer: list[TemplateLine], name: str) -
             raise ValueError(
                 f"Line {number} must have {line.length} characters, and {name} gives it {over.length}. Make them agree."
             )
-        line.length = line.length or over.length
+        line.length, line.former = line.length or over.length, line.former or over.former
         for place, character in over.pins.items():
             if normalize_text(line.pins.get(place, character)) != normalize_text(character):
                 raise ValueError(

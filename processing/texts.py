@@ -14,6 +14,15 @@ _ALL_BUT_CHINESE_PUNCTUATION = re.compile(f"[^{_CHINESE_PUNCTUATION}]+")
 # Zero-width marks, control characters other than white space, and the halves of a broken surrogate pair.
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\x00-\x08\x0e-\x1b\x7f\ud800-\udfff]")
 _DIGITS = "零一二三四五六七八九"
+_PAUSES = rf"[\s{_CHINESE_PUNCTUATION},.!?;:()．｡“”‘’「」『』《》\"'—~～|｜-]"
+# In Latin script, spaces and punctuation belong to the line.
+_VERSE_END = re.compile(rf"(?:(?<=[{_HAN}])|^){_PAUSES}++(?=[{_HAN}]|$)|[，。！？；]")
+# OpenCC's phrases are those of prose. In verse 征 is a journey, and these are a railing, a place and a distance.
+_VERSE_SPELLINGS = (
+    (re.compile("(?<![象特表體應病])徵(?![兆求集收婚文稿詢召稅信])"), "征"),
+    (re.compile("(?<=[闌欄])[幹乾]|(?<=[長江河])幹(?![線道流部活])"), "干"),
+    (re.compile("(?<=[十百千萬])[裏裡]"), "里"),
+)
 HAN_CHARACTER = re.compile(f"[{_HAN}]")
 
 
@@ -21,6 +30,23 @@ HAN_CHARACTER = re.compile(f"[{_HAN}]")
 def converter(direction: str) -> opencc.OpenCC:
     """OpenCC's converter: `t2s` simplifies, and `s2t` does the reverse."""
     return opencc.OpenCC(direction)
+
+
+def to_traditional(text: str) -> str:
+    text = converter("s2t").convert(text)
+    for wrong, right in _VERSE_SPELLINGS:
+        text = wrong.sub(right, text)
+    return text
+
+
+def split_verse(poem: str) -> list[str]:
+    """The lines of a pasted poem. `/` and a line break end one, and in Chinese so do punctuation and spaces."""
+    rows = (row for line in re.split("[/／\r\n]", _INVISIBLE.sub("", poem)) for row in _VERSE_END.split(line))
+    return [row for row in map(tidy_spaces, rows) if row]
+
+
+def without_punctuation(text: str) -> str:
+    return "".join(one for one in text if unicodedata.category(one)[0] not in "PZC" and one not in "~～")
 
 
 def tidy_spaces(text: str) -> str:
@@ -59,7 +85,7 @@ def keep_typed(line: str, typed: Iterable[str], traditional: bool) -> str:
 
     A name such as 王乾 or 范小云 has characters that conversion would change, though the script has them too.
     """
-    spelt = list(converter("s2t").convert(line) if traditional else line)
+    spelt = list(to_traditional(line) if traditional else line)
     for text in typed:
         plain = converter("t2s").convert(text)
         if len(plain) == len(text) and len(spelt) == len(line):
