@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import torch
+from torch.nn.functional import pad
 
 from .experience_encoder import Encoding
 from .generation_mmtg import EXPERIENCE_INPUTS, MMTGGenerationMixin
@@ -63,21 +64,22 @@ class Search:
         found = self.model.generate(**self.inputs, encoding=self.encoding, **options)
         return [self._ranked(row, ids) for row, ids in enumerate(found.chunk(len(self.plan.line_steps)))]
 
-    def evidence(self, row: int, token_ids: torch.Tensor, likelihood: torch.Tensor | None = None) -> Evidence:
+    def evidence(self, row: int, token_ids: torch.Tensor, surprise: torch.Tensor | None = None) -> Evidence:
         plan = PlanTensors(*(part[row, None] for part in self.plan))
         reading = None if self.reading is None else Reading(*(part[row, None] for part in self.reading))
-        if likelihood is None:
-            likelihood = torch.cat([self._likelihood(row, part) for part in token_ids.split(_ROWS_SCORED_AT_ONCE)])
+        if surprise is None:
+            surprise = torch.cat(
+                [self._surprise(row, part % SPELLING) for part in token_ids.split(_ROWS_SCORED_AT_ONCE)]
+            )
         written, words = self._written(token_ids), self.inputs["word_ids"][row] if "word_ids" in self.inputs else None
-        return Evidence(token_ids, written, likelihood, plan, reading, words, self.settings, self.model)
+        return Evidence(token_ids, written, surprise * written, plan, reading, words, self.settings, self.model)
 
-    def _likelihood(self, row: int, token_ids: torch.Tensor) -> torch.Tensor:
+    def _surprise(self, row: int, token_ids: torch.Tensor) -> torch.Tensor:
         """With no token pinned. So the kept lines of a revision count, and a new line gains by leading into them."""
         given = self.plan._asdict() | {"experience_embeds": self.encoding.experiences.embeds}
         given = {name: part[[row] * len(token_ids)] for name, part in given.items() if name != "line_pins"}
-        ids = token_ids % SPELLING
-        labels = ids.masked_fill(~self._written(ids), -100)
-        return -self.model(ids, self.model.unpadded(ids), labels=labels, **given).cross_entropy
+        logits = self.model(token_ids, self.model.unpadded(token_ids), use_cache=False, **given).logits[:, :-1]
+        return pad(-logits.float().log_softmax(-1).gather(-1, token_ids[:, 1:, None])[..., 0], (1, 0))
 
     def _written(self, token_ids: torch.Tensor) -> torch.Tensor:
         started = (token_ids == self.model.config.start_token_id).cumsum(-1).clamp(max=1).cumsum(-1) > 1

@@ -20,7 +20,7 @@ from .generation_mmtg import MMTGGenerationMixin
 class LineSearch:
     """
     Args:
-        rank: From the token ids and the mean log-probability of some beginnings to their scores.
+        rank: From some beginnings' tokens and the surprise of each to their scores.
         beginnings: How many are kept after each line. Those after the last are returned, the best first.
         on_final: Called with the best beginning, and the number of lines on which all that are kept agree.
     """
@@ -37,31 +37,30 @@ class LineSearch:
         **kwargs: torch.Tensor,
     ) -> torch.Tensor:
         """`input_ids` holds one prompt, once for each sample."""
-        samples, prompt_length = input_ids.shape
+        samples = len(input_ids)
         line_break, padding = model.config.line_token_id, model.config.pad_token_id
-        ids, cache, log_probability = input_ids[:1], None, torch.zeros(1, device=input_ids.device)
+        ids, cache, surprise = input_ids[:1], None, torch.zeros_like(input_ids[:1], dtype=torch.float32)
         mask = torch.ones_like(ids[:, 1:])  # of the cache, which lacks the last token
         for _ in range(int((kwargs["line_steps"][0] >= 0).sum())):
             mask = pad(mask, (0, 1), value=1)
             outputs = model.advance(ids, mask, cache, kwargs)
             rows = torch.arange(samples, device=ids.device) % len(ids)
-            ids, mask, log_probability, logits = ids[rows], mask[rows], log_probability[rows], outputs.logits[rows]
+            ids, mask, surprise, logits = ids[rows], mask[rows], surprise[rows], outputs.logits[rows]
             cache, writing = outputs.cache, torch.ones_like(rows, dtype=torch.bool)
             cache.reorder_cache(rows)
             while True:
                 logits = logits[:, -1].float()
                 tokens = _sample(logits_processor(ids, logits))
-                log_probability += logits.log_softmax(-1).gather(1, tokens)[:, 0] * writing
-                ids = torch.where(writing[:, None], torch.cat([ids, tokens], 1), pad(ids, (1, 0), value=padding))
+                surprise = _extend(surprise, -logits.log_softmax(-1).gather(1, tokens), writing, 0)
+                ids = _extend(ids, tokens, writing, padding)
                 writing &= tokens[:, 0] != line_break
                 if not writing.any():
                     break
                 mask = torch.cat([mask, writing[:, None]], 1)
                 logits = model.advance(ids, mask, cache, kwargs).logits
 
-            kept = best_distinct(ids, self.rank(ids, log_probability / (mask.sum(-1) + 1 - prompt_length)))
-            kept = kept[: self.beginnings]
-            ids, mask, log_probability = ids[kept], mask[kept], log_probability[kept]
+            kept = best_distinct(ids, self.rank(ids, surprise))[: self.beginnings]
+            ids, mask, surprise = ids[kept], mask[kept], surprise[kept]
             cache.reorder_cache(torch.tensor(kept, device=ids.device))
             if self.on_final:
                 self.on_final(ids[0], _shared_lines(ids, line_break, padding))
@@ -74,6 +73,10 @@ def best_distinct(token_ids: torch.Tensor, scores: torch.Tensor) -> list[int]:
     for row in scores.argsort(descending=True, stable=True).tolist():
         first.setdefault(tuple(rows[row]), row)
     return list(first.values())
+
+
+def _extend(rows: torch.Tensor, new: torch.Tensor, writing: torch.Tensor, padding: int) -> torch.Tensor:
+    return torch.where(writing[:, None], torch.cat([rows, new], 1), pad(rows, (1, 0), value=padding))
 
 
 def _sample(scores: torch.Tensor) -> torch.Tensor:

@@ -1,13 +1,22 @@
-"""The lines that a model learnt, as a Bloom filter over their tokens, so that a scorer can tell when it recites."""
+"""The lines that a model learnt, and their short runs of tokens, as a Bloom filter.
+
+Scorers ask it whether a line is recited, and whether any poet has put its neighbouring tokens together.
+"""
 
 import torch
 from torch import nn
+from torch.nn.functional import pad
 
-_BASES = (1_000_003, 7_368_787)
+RUN_SIZES = (2, 3, 4)
+BYTES_A_LINE = 12  # about one run in thirty that was not learnt then passes
+_BASES = (1_000_003, 7_368_787, 15_485_863)
 _MODULUS = 2**31 - 1
+_EDGE = 2**19  # stands before and after a line
 
 
 class LearntLines(nn.Module):
+    """Lines are `(..., width)`, padded on the right with -1."""
+
     bits: torch.Tensor
 
     def __init__(self, num_bytes: int) -> None:
@@ -15,16 +24,30 @@ class LearntLines(nn.Module):
         self.register_buffer("bits", torch.zeros(num_bytes, dtype=torch.uint8))
 
     def add(self, lines: torch.Tensor) -> None:
-        """`lines` is `(lines, width)`, padded on the right with -1."""
         flags = torch.zeros(8 * len(self.bits), dtype=torch.uint8)
-        flags[self._slots(lines)] = 1
+        for part in map(_with_edges, lines.split(10_000)):
+            flags[self._slots(part)] = 1
+            for runs in (part.unfold(-1, size, 1) for size in RUN_SIZES):
+                flags[self._slots(runs[runs[..., -1] >= 0])] = 1
         self.bits |= (flags.view(-1, 8) << torch.arange(8, dtype=torch.uint8)).sum(-1, dtype=torch.uint8)
 
     def holds(self, lines: torch.Tensor) -> torch.Tensor:
-        """`(..., width)` to `(...)`. With two bytes for each line learnt, about one other line in seventy passes."""
-        slots = self._slots(lines)
+        return self._has(_with_edges(lines))
+
+    def new_runs(self, lines: torch.Tensor, size: int) -> torch.Tensor:
+        """How many of each line's runs of `size` tokens no learnt line has. A line's two edges count as tokens."""
+        runs = _with_edges(lines).unfold(-1, size, 1)
+        return (~self._has(runs) & (runs[..., -1] >= 0)).sum(-1)
+
+    def _has(self, runs: torch.Tensor) -> torch.Tensor:
+        slots = self._slots(runs)
         return ((self.bits[slots // 8] >> slots % 8) & 1).bool().all(-1)
 
-    def _slots(self, lines: torch.Tensor) -> torch.Tensor:
-        powers = [[pow(base, place + 1, _MODULUS) for base in _BASES] for place in range(lines.shape[-1])]
-        return ((lines[..., None] + 1) * lines.new_tensor(powers)).sum(-2) % _MODULUS % (8 * len(self.bits))
+    def _slots(self, runs: torch.Tensor) -> torch.Tensor:
+        powers = [[pow(base, place + 1, _MODULUS) for base in _BASES] for place in range(runs.shape[-1])]
+        return ((runs[..., None] + 1) * runs.new_tensor(powers)).sum(-2) % _MODULUS % (8 * len(self.bits))
+
+
+def _with_edges(lines: torch.Tensor) -> torch.Tensor:
+    edged = pad(pad(lines, (1, 0), value=_EDGE), (0, max(RUN_SIZES)), value=-1)
+    return edged.scatter(-1, (edged >= 0).sum(-1, keepdim=True), _EDGE)

@@ -17,12 +17,16 @@ class Evidence(NamedTuple):
 
     token_ids: torch.Tensor  # (candidates, tokens), with the prompt
     written: torch.Tensor  # (candidates, tokens): the tokens of the lines, and their breaks
-    likelihood: torch.Tensor  # (candidates,): the mean log-probability of those
+    surprise: torch.Tensor  # (candidates, tokens): the negative log-probability of those, and 0 elsewhere
     plan: PlanTensors  # of one row, as is `reading`, which is by step
     reading: Reading | None
     word_ids: torch.Tensor | None  # (1 + 2 * steps, words, width): the words of the topic, the pictures and the texts
     settings: Settings
     model: MMTGGenerationMixin
+
+    @property
+    def nothing(self) -> torch.Tensor:
+        return self.surprise.new_zeros(len(self.surprise))
 
     def by_step(self, steps: int) -> torch.Tensor:
         """Which tokens belong to each step's lines, `(candidates, steps, tokens)`."""
@@ -30,12 +34,13 @@ class Evidence(NamedTuple):
         token_steps = at_lines(self.plan.line_steps.expand(len(line), -1), line)
         return (token_steps[:, None] == torch.arange(steps, device=line.device)[:, None]) & self.written[:, None]
 
-    def by_line(self) -> torch.Tensor:
-        """`(candidates, lines, width)`, padded with -1."""
+    def by_line(self, values: torch.Tensor | None = None) -> torch.Tensor:
+        """The lines' tokens, or their `values`, as `(candidates, lines, width)` and padded with -1."""
+        values = self.token_ids % SPELLING if values is None else values
         line, written = locate(self.token_ids, self.model.config)
         rows, at = (self.written & (written > 0)).nonzero().T
-        lines = line.new_full((len(line), self.plan.line_steps.shape[1], int(written[rows, at].max())), -1)
-        return lines.index_put((rows, line[rows, at], written[rows, at] - 1), self.token_ids[rows, at] % SPELLING)
+        lines = values.new_full((len(line), int(line[rows, at].max()) + 1, int(written[rows, at].max())), -1)
+        return lines.index_put((rows, line[rows, at], written[rows, at] - 1), values[rows, at])
 
 
 Scorer = Callable[[Evidence], torch.Tensor]
@@ -57,12 +62,12 @@ def score(evidence: Evidence) -> Scores:
 
 
 def total(evidence: Evidence) -> torch.Tensor:
-    return sum(score(evidence).values(), torch.zeros_like(evidence.likelihood))
+    return sum(score(evidence).values(), evidence.nothing)
 
 
 @scorer(1.0)
 def likelihood(evidence: Evidence) -> torch.Tensor:
-    return evidence.likelihood
+    return -evidence.surprise.sum(-1) / evidence.written.sum(-1).clamp(min=1)
 
 
 @scorer(3.0)
@@ -70,7 +75,7 @@ def fit(evidence: Evidence) -> torch.Tensor:
     """The mean over steps of how fully a step's own lines name it."""
     reading, ids = evidence.reading, evidence.token_ids % SPELLING
     if reading is None:
-        return torch.zeros_like(evidence.likelihood)
+        return evidence.nothing
     own = evidence.by_step(reading.weights.shape[1])
     written = ((ids[:, None, None] == reading.token_ids[..., None]) & own[:, :, None]).any(-1)
     return reading.named(written).sum(-1) / (evidence.plan.line_steps.max() + 1)
@@ -88,7 +93,7 @@ def repetition(evidence: Evidence) -> torch.Tensor:
 def step_words(evidence: Evidence) -> torch.Tensor:
     """How fully the words of the pictures and the texts are in their own steps' lines."""
     if evidence.word_ids is None:
-        return torch.zeros_like(evidence.likelihood)
+        return evidence.nothing
     own = evidence.by_step(len(evidence.word_ids) // 2).repeat(1, 2, 1)
     return _arrival(evidence.word_ids[1:], evidence.token_ids, own)
 
@@ -97,7 +102,7 @@ def step_words(evidence: Evidence) -> torch.Tensor:
 def topic_words(evidence: Evidence) -> torch.Tensor:
     """How fully the topic's words are in the poem."""
     if evidence.word_ids is None:
-        return torch.zeros_like(evidence.likelihood)
+        return evidence.nothing
     return _arrival(evidence.word_ids[:1], evidence.token_ids, evidence.written[:, None])
 
 
@@ -106,16 +111,42 @@ def echo(evidence: Evidence) -> torch.Tensor:
     """For each line, the pairs of neighbouring tokens that the passage has used before."""
     lines = evidence.by_line()
     pairs = torch.where(lines[..., 1:] >= 0, lines[..., :-1] * SPELLING + lines[..., 1:], -1).flatten(1).sort().values
-    return ((pairs.diff() == 0) & (pairs[:, 1:] >= 0)).sum(-1) / (lines[..., 0] >= 0).sum(-1)
+    return ((pairs.diff() == 0) & (pairs[:, 1:] >= 0)).sum(-1) / lines.shape[1]
 
 
 @scorer(0.0)
 def recital(evidence: Evidence) -> torch.Tensor:
     """The share of lines that are the corpus's own. Likelihood alone rewards them."""
-    if evidence.model.learnt_lines is None:
-        return torch.zeros_like(evidence.likelihood)
-    lines = evidence.by_line()
-    return (evidence.model.learnt_lines.holds(lines) & (lines[..., 0] >= 0)).sum(-1) / (lines[..., 0] >= 0).sum(-1)
+    learnt = evidence.model.learnt_lines
+    return evidence.nothing if learnt is None else learnt.holds(evidence.by_line()).float().mean(-1)
+
+
+@scorer(0.0)
+def new_pairs(evidence: Evidence) -> torch.Tensor:
+    """For each line, the pairs of neighbouring tokens that the corpus lacks. An invented word is one."""
+    return _new_runs(evidence, 2)
+
+
+@scorer(0.0)
+def new_triples(evidence: Evidence) -> torch.Tensor:
+    return _new_runs(evidence, 3)
+
+
+@scorer(0.0)
+def new_quadruples(evidence: Evidence) -> torch.Tensor:
+    return _new_runs(evidence, 4)
+
+
+@scorer(0.0)
+def forced_endings(evidence: Evidence) -> torch.Tensor:
+    """The mean surprise of a line's last token, which is high where a word is there for the rhyme."""
+    surprise = evidence.by_line(evidence.surprise)
+    return surprise.gather(-1, ((surprise >= 0).sum(-1, keepdim=True) - 1).clamp(min=0))[..., 0].mean(-1)
+
+
+def _new_runs(evidence: Evidence, size: int) -> torch.Tensor:
+    learnt = evidence.model.learnt_lines
+    return evidence.nothing if learnt is None else learnt.new_runs(evidence.by_line(), size).float().mean(-1)
 
 
 def _arrival(words: torch.Tensor, token_ids: torch.Tensor, counted: torch.Tensor) -> torch.Tensor:

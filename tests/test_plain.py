@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from mmtg import load_pipeline
 from mmtg.modeling import scores
 from mmtg.modeling.candidates import Search
-from mmtg.modeling.recital import LearntLines
+from mmtg.modeling.recital import BYTES_A_LINE, LearntLines
 from mmtg.processing.encoders import Encoder
 from mmtg.processing.packing import pack, unpack
 from mmtg.processing.subjects import Subjects
@@ -195,15 +195,18 @@ def test_the_scorers_of_words_and_echoes(plain):
 def test_the_lines_of_the_corpus_are_known_as_recited(plain):
     lines = next(poem.lines for poem in read_plain_poems([CORPORA / "zh-occasions.jsonl.gz"]) if len(poem.lines) == 4)
     poems = [lines, [lines[0], *(line[::-1] for line in lines[1:])]]
-    assert scores.recital(scored(plain, poems, topic="春")).tolist() == [1, 0.25]
+    whole, partly = scores.recital(scored(plain, poems, topic="春")).tolist()
+    assert whole == 1 > partly >= 0.25
 
 
 def test_the_filter_knows_every_line_it_was_given_and_few_others():
     given, others = torch.randint(5000, (2, 2000, 7), generator=torch.Generator().manual_seed(0))
-    learnt = LearntLines(2 * len(given))
+    learnt = LearntLines(2 * BYTES_A_LINE * len(given))
     learnt.add(given)
     assert learnt.holds(torch.nn.functional.pad(given, (0, 3), value=-1)).all()
     assert learnt.holds(others).float().mean() < 0.03
+    spliced = torch.cat([given[:-1, :4], given[1:, 4:]], 1)
+    assert [int(learnt.new_runs(spliced, size).mode().values) for size in (2, 3, 4)] == [1, 2, 3]
 
 
 def test_a_model_trained_further_on_other_poems_writes_those_by_default(folder, dataset, tmp_path):

@@ -11,7 +11,7 @@ from scipy import optimize, sparse, special
 
 from mmtg.data.tables import read_text
 from mmtg.modeling import MMTGConfig, MMTGModel
-from mmtg.modeling.recital import LearntLines
+from mmtg.modeling.recital import BYTES_A_LINE, LearntLines
 from mmtg.processing.encoders import Encoder
 from mmtg.processing.occasions import Occasion, OccasionTable, cues_of
 from mmtg.processing.packing import pack
@@ -42,7 +42,7 @@ def add_plain_style(model: MMTGModel, processor: MMTGProcessor, recipe: Plain, p
         raise ValueError("The plain style is taught to a model like the starter. Give one as `start_from`.")
     lines = processor.tokenize([line for poem in poems for line in poem.lines])
     width = max(map(len, lines))
-    model.config.learnt_line_bytes = 2 * len(lines)
+    model.config.learnt_line_bytes = BYTES_A_LINE * len(lines)
     model.learnt_lines = LearntLines(model.config.learnt_line_bytes)
     model.learnt_lines.add(torch.tensor([line + [-1] * (width - len(line)) for line in lines]))
     model.config.format_version, processor.format_version = MMTGConfig.format_version, FORMAT_VERSION

@@ -1,5 +1,5 @@
 # The third stage of the bundled model: the plain style, with enough classical verse to keep that too.
-output_dir: runs/plain-base
+output_dir: runs/plain-1
 start_from: runs/starter
 dataset: e-passages
 corpus:
@@ -8,7 +8,10 @@ corpus:
 window_lines: 8
 imagined: true
 vivid_share: 0.6
-plain_corpus: [corpora/zh-lyrics.jsonl.gz, corpora/zh-occasions.jsonl.gz]  # the lyrics teach lines of other lengths
+plain_corpus:
+  - corpora/zh-lyrics.jsonl.gz  # for lines of other lengths
+  - corpora/zh-drafts.jsonl.gz
+  - corpora/zh-occasions.jsonl.gz
 plain_poems: 30085
 classical_share: 0.15
 vocabulary_size: 4600
