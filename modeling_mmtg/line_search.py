@@ -1,19 +1,40 @@
 """Search by line: sample many next lines from the few best beginnings, score them, and keep the best.
 
-It is a decoding method for `generate`, so the same logits processors hold as in any other. A beginning is computed
-once, and its samples start from copies of its cache. A sample whose line has ended waits for the others: its cache
-gets masked positions, and its tokens are padded on the left.
+It is a decoding method for `generate`, so the same logits processors hold as in any other. A line's samples are drawn
+together and without replacement: after each token, the likeliest continuations of all of them go on, under some noise.
+So no two are alike, and none is spent on an opening that has already failed. Those with one beginning share its cache.
+A sample whose line has ended waits for the others: its cache gets masked positions, and it is padded on the left.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
 import torch
 from torch.nn.functional import pad
-from transformers import LogitsProcessorList
+from transformers import GenerationConfig, LogitsProcessorList
 
 from .generation_mmtg import MMTGGenerationMixin
+
+_NOISE = 0.4  # times the temperature
+
+
+class _Rows(NamedTuple):
+    """All `(rows, tokens)`."""
+
+    ids: torch.Tensor
+    surprise: torch.Tensor
+    mask: torch.Tensor  # of the cache, which lacks the last token
+
+    def select(self, rows: torch.Tensor) -> "_Rows":
+        return _Rows(*(part[rows] for part in self))
+
+    def extend(self, tokens: torch.Tensor, surprise: torch.Tensor, writing: torch.Tensor, padding: int) -> "_Rows":
+        def grown(part: torch.Tensor, new: torch.Tensor, value: int) -> torch.Tensor:
+            return torch.where(writing[:, None], torch.cat([part, new[:, None]], 1), pad(part, (1, 0), value=value))
+
+        return _Rows(grown(self.ids, tokens, padding), grown(self.surprise, surprise, 0), self.mask)
 
 
 @dataclass
@@ -34,37 +55,35 @@ class LineSearch:
         model: MMTGGenerationMixin,
         input_ids: torch.Tensor,
         logits_processor: LogitsProcessorList,
+        generation_config: GenerationConfig,
         **kwargs: torch.Tensor,
     ) -> torch.Tensor:
         """`input_ids` holds one prompt, once for each sample."""
-        samples = len(input_ids)
         line_break, padding = model.config.line_token_id, model.config.pad_token_id
-        ids, cache, surprise = input_ids[:1], None, torch.zeros_like(input_ids[:1], dtype=torch.float32)
-        mask = torch.ones_like(ids[:, 1:])  # of the cache, which lacks the last token
+        prompt, cache = input_ids[:1], None
+        rows = _Rows(prompt, torch.zeros_like(prompt, dtype=torch.float32), torch.ones_like(prompt[:, 1:]))
         for _ in range(int((kwargs["line_steps"][0] >= 0).sum())):
-            mask = pad(mask, (0, 1), value=1)
-            outputs = model.advance(ids, mask, cache, kwargs)
-            rows = torch.arange(samples, device=ids.device) % len(ids)
-            ids, mask, surprise, logits = ids[rows], mask[rows], surprise[rows], outputs.logits[rows]
-            cache, writing = outputs.cache, torch.ones_like(rows, dtype=torch.bool)
-            cache.reorder_cache(rows)
-            while True:
-                logits = logits[:, -1].float()
-                tokens = _sample(logits_processor(ids, logits))
-                surprise = _extend(surprise, -logits.log_softmax(-1).gather(1, tokens), writing, 0)
-                ids = _extend(ids, tokens, writing, padding)
-                writing &= tokens[:, 0] != line_break
-                if not writing.any():
-                    break
-                mask = torch.cat([mask, writing[:, None]], 1)
-                logits = model.advance(ids, mask, cache, kwargs).logits
+            writing, worth = torch.ones_like(rows.ids[:, 0], dtype=torch.bool), rows.surprise.new_zeros(len(rows.ids))
+            while writing.any():
+                rows = rows._replace(mask=torch.cat([rows.mask, writing[:, None]], 1))
+                outputs = model.advance(rows.ids, rows.mask, cache, kwargs)
+                logits, every = outputs.logits[:, -1].float(), torch.arange(len(input_ids)) % len(writing)
+                scores = logits_processor(rows.ids[every], logits[every])[: len(writing)]  # they know all the rows
+                log_probabilities, temperature = logits.log_softmax(-1), generation_config.temperature or 1.0
+                kept, tokens, worth = _draw(scores, log_probabilities, worth, writing, temperature, len(input_ids))
+                writing, surprise = writing[kept], -log_probabilities[kept, tokens]
+                rows = rows.select(kept).extend(tokens, surprise, writing, padding)
+                cache, writing = outputs.cache, writing & (tokens != line_break)
+                cache.reorder_cache(kept)
 
-            kept = best_distinct(ids, self.rank(ids, surprise))[: self.beginnings]
-            ids, mask, surprise = ids[kept], mask[kept], surprise[kept]
-            cache.reorder_cache(torch.tensor(kept, device=ids.device))
+            best = worth.new_tensor(
+                best_distinct(rows.ids, self.rank(rows.ids, rows.surprise))[: self.beginnings]
+            ).long()
+            rows = rows.select(best)
+            outputs.cache.reorder_cache(best)
             if self.on_final:
-                self.on_final(ids[0], _shared_lines(ids, line_break, padding))
-        return ids
+                self.on_final(rows.ids[0], _shared_lines(rows.ids, line_break, padding))
+        return rows.ids
 
 
 def best_distinct(token_ids: torch.Tensor, scores: torch.Tensor) -> list[int]:
@@ -75,14 +94,26 @@ def best_distinct(token_ids: torch.Tensor, scores: torch.Tensor) -> list[int]:
     return list(first.values())
 
 
-def _extend(rows: torch.Tensor, new: torch.Tensor, writing: torch.Tensor, padding: int) -> torch.Tensor:
-    return torch.where(writing[:, None], torch.cat([rows, new], 1), pad(rows, (1, 0), value=padding))
+def _draw(
+    scores: torch.Tensor,
+    log_probabilities: torch.Tensor,
+    worth: torch.Tensor,
+    writing: torch.Tensor,
+    temperature: float,
+    count: int,
+) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    """Up to `count` rows that go on, each one's next token, and its line's worth so far. A waiting row stays as it is.
 
-
-def _sample(scores: torch.Tensor) -> torch.Tensor:
-    """`multinomial` would draw a random number for every token of the vocabulary, and this draws one a row."""
-    cumulative = scores.softmax(-1).cumsum(-1)
-    return torch.searchsorted(cumulative, (1 - torch.rand_like(cumulative[:, -1:])) * cumulative[:, -1:])
+    The processors' `scores` order a row's tokens, and the model's own probability of the first compares the rows.
+    So a row pays for a rhyme or a pin that it does not lead to.
+    """
+    top = scores.topk(min(count, scores.shape[-1]))
+    gains = log_probabilities.gather(1, top.indices[:, :1]) + temperature * (top.values - top.values[:, :1])
+    gains -= _NOISE * temperature * torch.empty_like(gains).exponential_().log()  # Gumbel's
+    staying = pad(torch.zeros_like(gains[:, :1]), (0, gains.shape[1] - 1), value=-torch.inf)
+    options = (worth[:, None] + torch.where(writing[:, None] & top.values.isfinite(), gains, staying)).flatten()
+    best = options.topk(min(count, int(options.isfinite().sum())))
+    return best.indices // gains.shape[1], top.indices.flatten()[best.indices], best.values
 
 
 def _shared_lines(token_ids: torch.Tensor, line_break: int, padding: int) -> int:

@@ -4,6 +4,7 @@ A command that would take minutes gets options that shorten it, and the files th
 """
 
 import csv
+import json
 import pickle
 import re
 import shlex
@@ -25,6 +26,7 @@ FEW = "--inputs 1 --samples 1 --poems 1 --no-bertscore"
 ADDED = {
     "train": SHORT,
     "train starter": f"{SHORT} corpus=lyrics dataset=tiny-passages pretraining.per_device_train_batch_size=2",
+    "train plain": f"{SHORT} corpus=lyrics dataset=tiny-passages plain_poems=200",
     "evaluate": FEW,
     "variants": f"{FEW} --only gpt2 --set pretraining.max_steps=1 curriculum.max_steps=1 training.bf16=false "
     "training.per_device_train_batch_size=2",
@@ -49,7 +51,7 @@ def examples(page):
 def brought(tmp_path_factory, dataset):
     """The files that the examples name."""
     home = tmp_path_factory.mktemp("reader")
-    for name in ("examples", "e-passages"):
+    for name in ("examples", "e-passages", "corpora"):
         shutil.copytree(ROOT / name, home / name)
     shutil.copytree(dataset, home / "tiny-passages")
     for name in ("photos", "lyrics", "data"):
@@ -63,6 +65,7 @@ def brought(tmp_path_factory, dataset):
     parts.save_rows(home / "kinds.json", [{"kinds": kinds}])
     for name, count in {"samples": 2, "references": 1, "ordered": 1, "disordered": 10}.items():
         (home / f"{name}.txt").write_text("春江花月夜，山水风云雨\n" * count, "utf-8")
+    parts.save_rows(home / "REQUESTS.jsonl", [{"topic": "春", "images": [Path(photos[0]).name], "shows": ["树"]}])
     parts.save_authors_model(home)
     (home / "test.pkl").write_bytes(pickle.dumps([parts.authors_record(0)]))
     return home
@@ -88,7 +91,7 @@ def test_a_pages_examples_run(page, brought, encoder, run, tmp_path, monkeypatch
         r"\w*PHOTOS|CAPTIONED": "photos",
         "LYRICS": "lyrics",
         r"KINDS\.json": "kinds.json",
-        r"(data|corpora)/.*\.jsonl\.gz": "corpus.jsonl",
+        r"data/.*\.jsonl\.gz": "corpus.jsonl",
         "OFA-Sys/.*": encoder,
         r"mmtg_ckpt\.pth": "ckpt.pth",
         r"token_id2emb_dict\.pkl": "table.pkl",
@@ -102,6 +105,10 @@ def test_a_pages_examples_run(page, brought, encoder, run, tmp_path, monkeypatch
             fill_in("sheet.csv", "sheet.csv")
         for number, rater in enumerate(word for word in words if word.startswith("rater")):
             fill_in("runs/sheet.csv", rater, number)
+        for number, reader in enumerate(word for word in words if word.startswith("reader")):
+            items = json.loads(Path("runs/blind.key.json").read_bytes())["blind"]
+            rows = [f"{item},0,{3 + number},0,2,1" for item in items]
+            Path(reader).write_text("\n".join(["item,bad_lines,thread,pictures,occasion,sendable", *rows]))
         added = [options for start, options in ADDED.items() if " ".join(words).startswith(start)]
         assert run(*words, *"".join(added[-1:]).split()).strip(), example
 

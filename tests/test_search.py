@@ -64,6 +64,7 @@ def test_the_shared_cache_gives_the_likelihood_of_a_whole_pass_for_lines_of_any_
     by_line = LineSearch(lambda *found: seen.append(found) or -found[1].sum(-1), beginnings=3)
     kept = model.generate(**search.inputs, **options, num_return_sequences=9, custom_generate=by_line)
     assert len(kept.unique(dim=0)) == 3
+    assert len(seen[-1][0].unique(dim=0)) == 9
     assert len(set(model.unpadded(seen[-1][0]).sum(-1).tolist())) > 1
     for token_ids, surprise in seen:
         assert_close(surprise, search.evidence(0, token_ids).surprise, atol=1e-4, rtol=1e-4)
