@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from .album import keep_steps
 from .encoders import Embedder, Item
 from .layout import Example, Line
-from .plain import PLAIN, PlainStyle, han_only
+from .plain import PlainStyle, han_only
 from .planning import Plan
 from .spelling import Speller
 from .texts import normalize_text
@@ -30,7 +30,7 @@ def embed_experiences(plans: Sequence[Plan], encoder: Embedder, size: Callable[[
 def _texts_to_embed(plan: Plan) -> list[str]:
     """The plain style reads Chinese itself, which spares loading the text tower."""
     texts = [normalize_text(text) for text in (plan.title, *plan.request.experiences.texts)]
-    if plan.style != PLAIN:
+    if not plan.is_told_in_words:
         return texts
     return [text if not han_only(text) or (plan.request.pick and not at) else "" for at, text in enumerate(texts)]
 
@@ -95,17 +95,16 @@ class PlainExamples:
         keywords = read(plan.title, topic)
         title = normalize_text(plan.title) if han_only(plan.title) else "".join(keywords)
         pictures, banned = [words[:1] for words in shown], self.speller.whole(plan.banned)
+        heading = str(plan.style), str(plan.occasion), title
         examples = [
-            replace(
-                self.example(str(plan.occasion), title, keywords, pictures[own], told[own], lines, len(topic)),
-                banned=banned,
-            )
+            replace(self.example(*heading, keywords, pictures[own], told[own], lines, len(topic)), banned=banned)
             for own, lines in _by_stanza(plan)
         ]
         return replace(plan, examples=examples, readings=[*zip(shown, noted)])
 
     def example(
         self,
+        style: str,
         occasion: str,
         title: str,
         keywords: list[str],
@@ -116,7 +115,7 @@ class PlainExamples:
     ) -> Example:
         """Writing and training both come through here. `pictures` and `texts` hold each step's words."""
         steps = [[word for word in own + more if self.speller.whole([word])] for own, more in zip(pictures, texts)]
-        prompt = self.speller.known(self.speller.look_up(self.style.prompt(occasion, title, steps)))
+        prompt = self.speller.known(self.speller.look_up(self.style.prompt(style, occasion, title, steps)))
         blank = np.zeros((len(steps), embedding_size), np.float32)
         words = [self.speller.whole(part) for part in (keywords, *pictures, *texts)]
         return Example([*prompt, self.speller.start], blank[0], blank, blank, lines, words=words)

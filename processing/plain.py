@@ -1,7 +1,7 @@
-"""The plain style, in which the model is told the occasion and each couplet's words.
+"""The plain and lyric styles, in which the model is told the occasion and each couplet's words.
 
-Its prompt is `<|occasion|> topic <|step|> word,word <|step|> word START`. The same words are what the topic, the
-pictures and the texts read as, so they reach the channels in the place of embeddings.
+The prompt is `<|occasion|> topic <|step|> word,word <|step|> word START`, after `<|lyric|>` for a lyric. The same words
+are what the topic, the pictures and the texts read as, so they reach the channels in the place of embeddings.
 """
 
 import re
@@ -13,8 +13,8 @@ from .occasions import Occasions, OccasionTable
 from .subjects import Subjects, SubjectTable
 from .texts import HAN_CHARACTER, spell_numbers
 
-PLAIN, CLASSICAL = "plain", "classical"
-STEP_TOKEN = "<|step|>"
+PLAIN, LYRIC, CLASSICAL = "plain", "lyric", "classical"
+STEP_TOKEN, LYRIC_TOKEN = "<|step|>", "<|lyric|>"
 LONGEST_TOPIC = 20
 _LONGEST_WORD = 4
 _WORDS_OF_A_TEXT = 2
@@ -22,6 +22,7 @@ _READ_OF_A_TEXT = 200
 
 
 class PlainTables(TypedDict):
+    styles: list[str]  # those that it was taught in this way
     subjects: SubjectTable
     fewest_uses: int  # of a subject that the model is asked to write
     occasions: OccasionTable
@@ -63,9 +64,9 @@ class PlainStyle:
         words += [one for one in stretches if 1 < len(one) <= _LONGEST_WORD or one in self._worth]
         return (words or [one[-2:] for one in reversed(stretches)])[:_WORDS_OF_A_TEXT]
 
-    def prompt(self, occasion: str, topic: str, steps: Sequence[Sequence[str]]) -> list[str]:
+    def prompt(self, style: str, occasion: str, topic: str, steps: Sequence[Sequence[str]]) -> list[str]:
         """The tokens before START."""
-        tokens = [occasion_token(occasion), *han_only(topic)[:LONGEST_TOPIC]]
+        tokens = [*[LYRIC_TOKEN] * (style == LYRIC), occasion_token(occasion), *han_only(topic)[:LONGEST_TOPIC]]
         return tokens + [token for words in steps for token in (STEP_TOKEN, *",".join(dict.fromkeys(words)))]
 
     def _stretches(self, text: str) -> list[str]:

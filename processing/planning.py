@@ -9,7 +9,7 @@ from itertools import groupby
 
 from .album import name_of
 from .layout import Example, Line, count_couplets, spread_steps
-from .plain import CLASSICAL, PLAIN, PlainStyle
+from .plain import CLASSICAL, LYRIC, PLAIN, PlainStyle
 from .request import Request
 from .rhymes import choose_rhymes
 from .spelling import Speller
@@ -35,6 +35,10 @@ class Plan:
     @property
     def title(self) -> str:
         return self.request.experiences.topic
+
+    @property
+    def is_told_in_words(self) -> bool:
+        return self.style in (PLAIN, LYRIC)
 
     @property
     def steps(self) -> list[tuple[str | None, str | None]]:
@@ -74,7 +78,8 @@ class Planner:
         if self.subwords and (request.include or request.avoid):
             raise ValueError("Only a model that writes characters can include or avoid words. Leave them out.")
         style, prosody = self._style(request), self.speller.prosody
-        template = make_template(shape, prosody, max(2 * given, FEWEST_USUAL_LINES), self.line_length, style != PLAIN)
+        usual = max(2 * given, FEWEST_USUAL_LINES), 0 if style == LYRIC else self.line_length
+        template = make_template(shape, prosody, *usual, regulated=style in (None, CLASSICAL))
         num_steps = given or min(count_couplets(len(template)), self.max_steps)
         steps, count = spread_steps(num_steps, len(template)), -(-num_steps // self.max_steps)
         choose_rhymes(template, [step * count // num_steps for step in steps], shape, prosody)
@@ -94,15 +99,15 @@ class Planner:
             if asked := request.style or request.occasion:
                 raise ValueError(f"This model has no styles or occasions, and {asked} was asked for. Leave it out.")
             return None
-        if request.style not in (None, PLAIN, CLASSICAL):
-            raise ValueError(f"There is no style {request.style}. Choose {PLAIN} or {CLASSICAL}.")
+        if request.style not in (None, *(styles := [*self.plain.tables["styles"], CLASSICAL])):
+            raise ValueError(f"This model has no style {request.style}. Choose one of: {', '.join(styles)}.")
         return request.style or (CLASSICAL if is_regulated(request.shape, self.speller.prosody) else PLAIN)
 
     def _occasion(
         self, request: Request, style: str | None, template: list[TemplateLine]
     ) -> tuple[str | None, list[str]]:
         """The occasion, and the words that it rules out. Classical verse has one only if the user names it."""
-        if self.plain is None or not (style == PLAIN or request.occasion):
+        if self.plain is None or (style == CLASSICAL and not request.occasion):
             return None, []
         occasions, (topic, _, texts, _) = self.plain.occasions, request.experiences
         heading = spell_numbers(normalize_text(f"{topic} {request.shape.acrostic or ''}"))

@@ -10,7 +10,7 @@ from .embedding import PlainExamples, embed_experiences, from_embeddings
 from .encoders import CHINESE_CLIP, Embedder, Encoder
 from .experiences import split_batch
 from .layout import END_TOKEN, LINE_TOKEN, START_TOKEN, Example, collate
-from .plain import PLAIN, PlainStyle, PlainTables
+from .plain import PlainStyle, PlainTables
 from .planning import Plan, Planner
 from .prosody import Prosody, ProsodyTables
 from .request import as_request
@@ -112,7 +112,7 @@ class MMTGProcessor(ProcessorMixin):
         style = self.plain_style
         return [
             PlainExamples(style, self.speller)(plan, embeds)
-            if style and plan.style == PLAIN
+            if style and plan.is_told_in_words
             else from_embeddings(plan, embeds, self.prompt_ids(self.tokenize([plan.title])[0]), self.speller)
             for plan, embeds in embedded
         ]

@@ -70,7 +70,7 @@ def make_request(
         embeds: The topic's, the pictures' and the texts' embeddings, in the place of `images` and `text`.
         order: Sort the pictures by `name` or `time`.
         pick: Keep this many pictures, those that fit the topic best.
-        style: `plain` or `classical`, for a model that has both.
+        style: `plain`, `classical` or `lyric`, for a model that has them.
         occasion: The day that the poem is for. Without it, it is inferred.
         include: Words that must appear, as a list or with spaces between them.
         avoid: Words that must not.

@@ -72,6 +72,8 @@ class Plain:
 
     plain_corpus: list[str] = field(default_factory=list)
     plain_poems: int | None = None
+    lyric_corpus: list[str] = field(default_factory=list)
+    lyric_poems: int | None = None
     classical_share: float = 0.15
     subjects: str = "corpora/zh-subjects.yaml"
     occasions: str = "corpora/zh-occasions.yaml"

@@ -2,11 +2,14 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from mmtg.data.tables import read_rows
 from mmtg.processing.layout import count_couplets
+from mmtg.processing.plain import LYRIC, PLAIN
+from mmtg.training.recipe import Plain
 
 _ONE_HELD_OUT_IN = 100
 
@@ -17,6 +20,7 @@ class PlainPoem(NamedTuple):
     subjects: list[str]
     lines: list[str]
     acrostic: str = ""
+    style: str = PLAIN
 
     @property
     def is_held_out(self) -> bool:
@@ -24,12 +28,18 @@ class PlainPoem(NamedTuple):
         return zlib.crc32(self.lines[0].encode()) % _ONE_HELD_OUT_IN == 0
 
 
+def read_plain_corpus(recipe: Plain) -> list[PlainPoem]:
+    lyrics = islice(read_plain_poems(recipe.lyric_corpus), recipe.lyric_poems)
+    poems = islice(read_plain_poems(recipe.plain_corpus), recipe.plain_poems)
+    return [*poems, *(poem._replace(style=LYRIC) for poem in lyrics)]
+
+
 def read_plain_poems(paths: Sequence[str]) -> Iterator[PlainPoem]:
     for path in paths:
         for number, row in read_rows(Path(path)):
-            if missing := [name for name in PlainPoem._fields[:-1] if row.get(name) is None]:
+            if missing := [name for name in PlainPoem._fields[:4] if row.get(name) is None]:
                 raise ValueError(f"{path}, row {number}: there is no {missing[0]}. Give it, as in corpora/README.md.")
-            poem = PlainPoem(**{name: row[name] for name in PlainPoem._fields if row.get(name) is not None})
+            poem = PlainPoem(**{name: row[name] for name in PlainPoem._fields[:5] if row.get(name) is not None})
             are_lists = isinstance(poem.lines, list) and isinstance(poem.subjects, list)
             if not (
                 are_lists and poem.lines and all(poem.lines) and len(poem.subjects) <= count_couplets(len(poem.lines))

@@ -8,6 +8,7 @@ import numpy as np
 from mmtg.processing.embedding import PlainExamples
 from mmtg.processing.layout import Example, Line, count_couplets, spread_steps
 from mmtg.processing.occasions import USUAL_OCCASION
+from mmtg.processing.plain import LYRIC
 from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.training.examples.epochs import EpochDataset, TextDataset
 from mmtg.training.examples.items import Item
@@ -15,6 +16,7 @@ from mmtg.training.examples.items import Item
 from .corpus import PlainPoem
 
 _NEED_NO_TOPIC = (USUAL_OCCASION, "season", "travel", "pet")
+_SHORTEST_FREE_LINE = 5
 
 
 class PlainDataset(EpochDataset):
@@ -67,9 +69,12 @@ class PlainDataset(EpochDataset):
         lines = [
             row.tolist() for row in np.split(tokens, np.cumsum([len(line) for line in poem.lines[:-1]], dtype=int))
         ]
-        plan = [*map(Line, steps, map(len, lines), self._rhymes(poem, rng), self._pins(poem, lines, rng))]
+        lengths = [len(line) for line in lines]
+        if poem.style == LYRIC and min(lengths) >= _SHORTEST_FREE_LINE and rng.random() < 0.7:
+            lengths = [length * (rng.random() < 0.03) for length in lengths]  # it ends its own lines
+        plan = [*map(Line, steps, lengths, self._rhymes(poem, rng), self._pins(poem, lines, rng))]
         example = PlainExamples(self.style, self.speller).example(
-            occasion, title, self.style.words_of(title), pictures, texts, plan, self.embedding_size
+            poem.style, occasion, title, self.style.words_of(title), pictures, texts, plan, self.embedding_size
         )
         return replace(example, passage_ids=[token for line in lines for token in (*line, self.speller.line_break)])
 

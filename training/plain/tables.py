@@ -15,7 +15,7 @@ from mmtg.modeling.recital import BYTES_A_LINE, LearntLines
 from mmtg.processing.encoders import Encoder
 from mmtg.processing.occasions import Occasion, OccasionTable, cues_of
 from mmtg.processing.packing import pack
-from mmtg.processing.plain import STEP_TOKEN, PlainTables, han_only, occasion_token
+from mmtg.processing.plain import LYRIC_TOKEN, PLAIN, STEP_TOKEN, PlainTables, han_only, occasion_token
 from mmtg.processing.processing_mmtg import FORMAT_VERSION, MMTGProcessor
 from mmtg.processing.subjects import SubjectTable
 from mmtg.training.recipe import Plain
@@ -32,9 +32,10 @@ _CUE_DECAY = 0.5
 
 def marker_tokens(recipe: Plain) -> list[str]:
     """The tokens that the plain style's prompt adds to the vocabulary."""
-    if not recipe.plain_corpus:
+    if not (recipe.plain_corpus or recipe.lyric_corpus):
         return []
-    return [STEP_TOKEN, *map(occasion_token, yaml.safe_load(read_text(Path(recipe.occasions)))["occasions"])]
+    occasions = yaml.safe_load(read_text(Path(recipe.occasions)))["occasions"]
+    return [STEP_TOKEN, LYRIC_TOKEN, *map(occasion_token, occasions)]
 
 
 def add_plain_style(model: MMTGModel, processor: MMTGProcessor, recipe: Plain, poems: Sequence[PlainPoem]) -> None:
@@ -47,6 +48,7 @@ def add_plain_style(model: MMTGModel, processor: MMTGProcessor, recipe: Plain, p
     model.learnt_lines.add(torch.tensor([line + [-1] * (width - len(line)) for line in lines]))
     model.config.format_version, processor.format_version = MMTGConfig.format_version, FORMAT_VERSION
     processor.plain = PlainTables(
+        styles=list(dict.fromkeys([PLAIN, *(poem.style for poem in poems)])),
         subjects=_subjects(Path(recipe.subjects), poems, processor.clip, model.bridge.image_mean),
         fewest_uses=recipe.fewest_uses,
         occasions=_occasions(Path(recipe.occasions), poems),

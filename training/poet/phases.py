@@ -4,7 +4,6 @@ Each phase keeps its checkpoints under `checkpoints/` in the output folder, and 
 """
 
 import logging
-from itertools import islice
 from pathlib import Path
 
 from accelerate import PartialState
@@ -22,7 +21,7 @@ from mmtg.training.examples.imagination import Imagination, sample_photos
 from mmtg.training.examples.items import ExampleMaker
 from mmtg.training.examples.texts import Works, most_vivid, read_works, split_works, training_pieces
 from mmtg.training.lora import add_lora, save_adapter
-from mmtg.training.plain.corpus import PlainPoem, read_plain_poems
+from mmtg.training.plain.corpus import PlainPoem, read_plain_corpus
 from mmtg.training.plain.examples import PlainDataset
 from mmtg.training.recipe import Recipe
 from mmtg.training.run_folder import Run, last_whole_checkpoint
@@ -51,7 +50,8 @@ def train(recipe: Recipe, corpus: Works | None = None, overwrite: bool = False) 
         raise ValueError(f"vivid_share is {recipe.texts.vivid_share}. Give a share from 0 to 1, and `imagined: true`.")
     sources = [entry if isinstance(entry, str) else entry.get("path") for entry in recipe.texts.corpus]
     decoder = recipe.parts.decoder if isinstance(recipe.parts.decoder, str) else None
-    with run.writing([recipe.dataset, recipe.parts.start_from, decoder, *sources, *recipe.plain.plain_corpus]) as out:
+    sources += [*recipe.plain.plain_corpus, *recipe.plain.lyric_corpus]
+    with run.writing([recipe.dataset, recipe.parts.start_from, decoder, *sources]) as out:
         _train(run, out, recipe, phases, corpus)
     return run.out
 
@@ -61,7 +61,7 @@ def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingAr
     seed = next(iter(phases.values())).seed
     with state.main_process_first():
         corpus = corpus or read_works(recipe.texts, data)
-        plain = list(islice(read_plain_poems(recipe.plain.plain_corpus), recipe.plain.plain_poems))
+        plain = read_plain_corpus(recipe.plain)
         compare_data(run, recipe, data, corpus, plain)
         model, processor, counts, new_tokens = assemble_for(run, recipe, data, corpus, plain, seed)
         run.begin()

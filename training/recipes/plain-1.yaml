@@ -1,4 +1,4 @@
-# The third stage of the bundled model: the plain style, with enough classical verse to keep that too.
+# The third stage of the bundled model: the plain and lyric styles, with enough classical verse to keep that too.
 output_dir: runs/plain-1
 start_from: runs/starter
 dataset: e-passages
@@ -8,12 +8,11 @@ corpus:
 window_lines: 8
 imagined: true
 vivid_share: 0.6
-plain_corpus:
-  - corpora/zh-lyrics.jsonl.gz  # for lines of other lengths
-  - corpora/zh-drafts.jsonl.gz
-  - corpora/zh-occasions.jsonl.gz
-plain_poems: 30085
-classical_share: 0.15
+plain_corpus: [corpora/zh-occasions.jsonl.gz]
+plain_poems: 38023
+lyric_corpus: [corpora/zh-lyrics.jsonl.gz]
+lyric_poems: 3545
+classical_share: 0.1
 vocabulary_size: 4600
 table_size: 0  # the classical style goes on reading pictures as classical characters
 
@@ -38,14 +37,15 @@ training:
   adam_beta2: 0.95
   logging_steps: 25
   eval_strategy: steps
-  eval_steps: 100
+  eval_steps: 250
   save_steps: 100
   save_total_limit: 2
   seed: 2
+  dropout: 0.1
 pretraining:
-  num_train_epochs: 2
+  num_train_epochs: 4
   learning_rate: 2e-3
   muon_learning_rate: 4e-3
   weight_decay: 0.1
   warmup_steps: 20
-  lr_scheduler_type: linear
+  lr_scheduler_type: constant_with_warmup

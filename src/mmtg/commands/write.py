@@ -33,7 +33,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     given.add_argument("--pick", type=options.positive, metavar="N", help="keep the N pictures that best fit the topic")
 
     content = parser.add_argument_group("what it says")
-    content.add_argument("--style", metavar="plain|classical|shakespeare", help="(default: plain; the last is English)")
+    content.add_argument("--style", help="plain (the default), classical, lyric or, in English, shakespeare")
     content.add_argument(
         "--occasion", metavar="NAME", help="such as birthday or 生日 (default: inferred from the topic)"
     )
