@@ -43,7 +43,7 @@ def read_ratings(data: EPassages, sheets: Sequence[Path]) -> Ratings:
     ids |= {name: ids[one] for one, name in recall(ids).items()}
     given: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for sheet in distinct_sheets(sheets):
-        for number, row in read_rows(sheet):
+        for number, row in read_rows(sheet, known=("couplet", "rating")):
             if not (rating := read_rating(row, "rating", f"{sheet}, row {number}")):
                 continue
             cells = row.get("couplet"), row.get("id") or row.get("picture")

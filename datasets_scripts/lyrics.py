@@ -1,68 +1,97 @@
-"""The sung lines of a lyric, without its timings, tags, credits and section marks."""
+"""The sung lines of a lyric, in the order in which they are sung."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from operator import itemgetter
 
-from mmtg.processing.texts import tidy_spaces
+from mmtg.processing.texts import HAN_CHARACTER, tidy_spaces, tidy_text
 
-_TIME = r"(\d{1,3}):(\d{1,2})(?:[.:](\d{1,3}))?"
-_LINE_TIMES = re.compile(rf"\s*(?:\[{_TIME}\]\s*)+")
-_ANY_TIME = re.compile(rf"<{_TIME}>|\[{_TIME}\]")
-_TAG = re.compile(r"\s*\[([A-Za-z#]+)\s*:(.*)\]\s*")
+from .not_sung import sung_part
 
-_SECTIONS = (
-    r"(?:(?:pre|post)[- ]?)?chorus|verse|bridge|intro|outro|hook|refrain|interlude|instrumental|music|solo|rap|repeat"
-    r"|[主副]歌|[前间間尾]奏|[桥橋]段|[导導]歌|合唱|独白|獨白|重[复複]"
+LONGEST_LINE = 200
+# What is counted, and how a warning words it.
+LEFT_OUT = {
+    "translated_lines": "that share a time with an earlier line, such as translations,",
+    "damaged_lines": "with a mark for a lost character",
+    "long_lines": f"of over {LONGEST_LINE} characters",
+}
+
+_CLOCK = r"(?:(\d{1,2}):(?=\d\d?:\d\d?[.,]))?(\d{1,3}):(\d{1,2})(?:[.,:](\d{1,6}))?(?:-\d{1,3})?"
+_STAMP = re.compile(rf"\s*+\[(?:-?{_CLOCK}|(\d{{1,9}}),\d{{1,9}})\]")
+_WORD_STAMP = re.compile(rf"[<\[]{_CLOCK}[>\]]|[(<]\d+,\d+,\d+[)>]")
+_SHORT_WORD_STAMP = re.compile(r"[(<]\d+,\d+[)>]")
+_TAG = re.compile(r"\s*+\[([A-Za-z#_]++)\s*+:(.*)\]\s*")
+_LOST = re.compile(
+    rf"[□■▢〓\ufffd\u2ff0-\u2fff\ud800-\uf8ff]|\{{[^{{}}]{{0,12}}{HAN_CHARACTER.pattern}[^{{}}]{{0,12}}\}}"
+    r"|[(（\[][缺阙闕].{0,3}[)）\]]|&#\w{1,8};"
 )
-_SECTION = rf"(?:{_SECTIONS})[ \d一二三四A-Dx×]{{0,5}}"
-_SECTION_MARK = re.compile(rf"\[[^\]]*\]|【[^】]*】|[(（]{_SECTION}[)）]|{_SECTION}[:：]", re.IGNORECASE)
-_LEADING_MARK = re.compile(rf"^\s*[\[【]{_SECTION}[\]】]", re.IGNORECASE)
-
-_ROLES = (
-    "作?[词詞曲]|填[词詞]|[谱譜]曲|[编編]曲|[编編][写寫]|[制製]作|[监監][制製]|出品|[发發]行|策[划劃]|企[划劃]|[统統][筹籌]"
-    "|[演原翻主配伴]唱|歌手|歌名|歌曲|[专專][辑輯]|[录錄]音|混音|[缩縮]混|母[带帶]|和[声聲音]|吉他|[贝貝]斯|鼓手?|[键鍵][盘盤]"
-    "|[钢鋼]琴|弦[乐樂]|[大中小]提琴|封面|[后後]期|版[权權]|歌[词詞]|作者"
-)
-_AFFIXES = "人|[师師]|室|棚|公司|工程|助理|[处處]理|[总總]|音[乐樂]|[联聯]合|[执執]行|人[声聲]|[电電木]|[/&、和及 ]"
-_ENGLISH_ROLES = (
-    "lyrics?|lyricist|written|words|composer|composed|music|arranger|arranged|arrangement|producer|produced"
-    "|mixed|mixing|mastered|mastering|recorded|recording|vocals?|artist|singer|album|guitars?|bass|drums|op|sp"
-)
-# Every word before the colon must belong to a credit, so that a sung line such as 他说：再见 stays.
-_CREDIT = re.compile(
-    rf"[(（]?(?:(?:{_AFFIXES}){{0,3}}(?:{_ROLES})(?:{_ROLES}|{_AFFIXES}){{0,5}}[a-z &/]{{0,30}}"
-    rf"|(?:{_ENGLISH_ROLES})(?: by| engineer)? ?)[:：]"
-    r"|(?:lyrics|written|composed|arranged|produced|mixed|mastered) by (?-i:[^a-z])",
-    re.IGNORECASE,
-)
+_MARKS = re.compile("[，。！？；]")
 
 
-def read_lyric(text: str) -> tuple[str, list[str]]:
+def read_lyric(text: str, counts: Counter[str] | None = None, split: bool = False) -> tuple[str, list[str]]:
     """The `[ti:]` tag, if there is one, and the clean lines. Timed lines come in time order, once for each time.
 
-    A line without a time stays behind the line above it.
+    A line without a time stays behind the line above it. `counts` gains the keys of `LEFT_OUT`, and `split` ends a line
+    at each Chinese comma or full stop.
     """
-    title, time, timed = "", 0.0, []
+    counts = Counter() if counts is None else counts
+    tags: dict[str, str] = {}
+    time, timed = 0.0, []
     for line in text.splitlines():
         if tag := _TAG.fullmatch(line):
-            title = tidy_spaces(tag[2]) if tag[1].lower() == "ti" else title
+            tags[tag[1].lower()] = tidy_text(tag[2])
             continue
-        stamps = _LINE_TIMES.match(line)
-        times = [_seconds(*stamp) for stamp in re.findall(_TIME, stamps[0])] if stamps else [time]
-        time = times[0]
-        words = _ANY_TIME.sub("", line)
-        timed += [(start, words) for start in times]
-    return title, _sung(line for _, line in sorted(timed, key=lambda pair: pair[0]))
+        times, words = _read_stamps(line)
+        time = times[0] if times else time
+        # A line that repeats is measured whole, or its parts and its times would multiply.
+        if parts := _clean(words, tags, counts, split and (len(times) < 2 or len(words) <= LONGEST_LINE)):
+            timed += [(start, bool(times), parts) for start in times or [time]]
+    return tags.get("ti", ""), _in_order(timed, counts)
 
 
-def _seconds(minutes: str, seconds: str, fraction: str) -> float:
-    return 60 * int(minutes) + float(f"{seconds}.{fraction or 0}")
+def _read_stamps(line: str) -> tuple[list[float], str]:
+    times, end = [], 0
+    while stamp := _STAMP.match(line, end):
+        hours, minutes, seconds, fraction, milliseconds = stamp.groups("0")
+        whole = 3600 * int(hours) + 60 * int(minutes) + int(seconds)
+        times.append(whole + float(f"0.{fraction}") + int(milliseconds) / 1000)
+        end = stamp.end()
+    words = _WORD_STAMP.sub("", line[end:])
+    return list(dict.fromkeys(times)), _SHORT_WORD_STAMP.sub("", words) if times else words
 
 
-def _sung(lines: Iterable[str]) -> list[str]:
-    tidy = (tidy_spaces(_LEADING_MARK.sub("", line)) for line in lines)
-    return [
-        line
-        for line in tidy
-        if any(map(str.isalnum, line)) and not (_SECTION_MARK.fullmatch(line) or _CREDIT.match(line))
-    ]
+def _clean(words: str, tags: dict[str, str], counts: Counter[str], split: bool) -> list[str]:
+    line = sung_part(tidy_spaces(words))
+    if tags and len(line) <= LONGEST_LINE:
+        line = _without_names(line, tags.get("ti", ""), tags.get("ar", ""))
+    kept = []
+    for part in _MARKS.split(line) if split else [line]:
+        if len(part) > LONGEST_LINE:
+            counts["long_lines"] += 1
+        elif _LOST.search(part):
+            counts["damaged_lines"] += 1
+        elif any(map(str.isalnum, part)):
+            kept.append(tidy_text(part))
+    return kept
+
+
+def _without_names(line: str, title: str, artists: str) -> str:
+    """Players open with `title - artist`, and a duet may mark its lines with the artists' names."""
+    first, dash, second = line.partition("-")
+    if dash and title and title in (first.strip(), second.strip()):
+        return ""
+    name, colon, rest = line.replace("：", ":", 1).partition(":")
+    return rest if colon and name.strip() in re.split(r" ?[/&、,] ?", artists[:LONGEST_LINE]) else line
+
+
+def _in_order(timed: list[tuple[float, bool, list[str]]], counts: Counter[str]) -> list[str]:
+    """Only the first line of each time is kept, unless all have one time, as in a file that was never synchronised."""
+    is_synchronised = len({time for time, is_stamped, _ in timed if is_stamped}) > 1
+    lines, last = [], None
+    for time, is_stamped, parts in sorted(timed, key=itemgetter(0)):
+        if is_stamped and is_synchronised and time == last:
+            counts["translated_lines"] += 1
+        else:
+            lines += parts
+        last = time if is_stamped else last
+    return lines

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from mmtg.processing.pictures import list_pictures
+from mmtg.processing.folders import list_pictures
 
 from .cache import open_cache
 

@@ -12,17 +12,20 @@ from typing import NamedTuple
 
 from tqdm.auto import tqdm
 
-from mmtg.processing.pictures import check_picture, list_pictures
-from mmtg.processing.texts import tidy_spaces
+from mmtg.processing.folders import is_hidden, list_pictures
+from mmtg.processing.pictures import check_picture
+from mmtg.processing.texts import tidy_text
 
 from .levels import NUM_CANDIDATES
 from .picture_ids import local_name, picture_id, remember
-from .tables import Row, read_rows, read_text
+from .tables import GRID_SUFFIXES, Row, is_blank, read_rows
+from .text_files import read_text
 
 logger = logging.getLogger(__name__)
 
 CAPTION_COLUMNS = ("text", "caption", "caption_zh", "caption_en")
 CREDIT_COLUMNS = ("author", "license", "source")
+_METADATA = {f"metadata{suffix}" for suffix in (".jsonl", *GRID_SUFFIXES)}
 
 
 class Experience(NamedTuple):
@@ -55,7 +58,7 @@ def read_pool(folders: Sequence[Path], counts: Counter[str], caption_column: str
         row = metadata.get(path, {})
         try:
             check_picture(path)
-            caption = next((str(row[column]) for column in captions if row.get(column)), "")
+            caption = next((str(row[column]) for column in captions if not is_blank(row.get(column))), "")
             if not caption and path.with_suffix(".txt").is_file():
                 caption = read_text(path.with_suffix(".txt"))
         except (ValueError, OSError) as error:
@@ -64,8 +67,8 @@ def read_pool(folders: Sequence[Path], counts: Counter[str], caption_column: str
             continue
         name = picture_id(path, len(pool))
         names[name] = local_name(folder, path)
-        credits = (str(row.get(column) or "") for column in CREDIT_COLUMNS)
-        pool.append(Experience(path, name, tidy_spaces(caption), *credits))
+        credits = ("" if is_blank(row.get(column)) else tidy_text(str(row[column])) for column in CREDIT_COLUMNS)
+        pool.append(Experience(path, name, tidy_text(caption), *credits))
     if len(pool) <= NUM_CANDIDATES:
         raise ValueError(
             f"{folders[0]}: the pool has {len(pool)} readable pictures, and the levels need {NUM_CANDIDATES + 1}. "
@@ -77,8 +80,10 @@ def read_pool(folders: Sequence[Path], counts: Counter[str], caption_column: str
 
 def _read_metadata(folder: Path) -> dict[Path, Row]:
     rows = {}
-    for table in sorted([*folder.rglob("metadata.jsonl"), *folder.rglob("metadata.csv")]):
-        for number, row in read_rows(table):
+    for table in sorted(folder.rglob("*")):
+        if table.name.lower() not in _METADATA or is_hidden(table.relative_to(folder)):
+            continue
+        for number, row in read_rows(table, known=("file_name", *CAPTION_COLUMNS)):
             if not row.get("file_name"):
                 raise ValueError(f"{table}, row {number}: there is no file_name. Add the picture's name.")
             rows[table.parent / str(row["file_name"]).replace("\\", "/")] = row

@@ -10,7 +10,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from mmtg.data.tables import distinct_sheets, read_rows, read_text, write_sheet
+from mmtg.data.tables import distinct_sheets, read_rows, write_sheet
+from mmtg.data.text_files import read_text
 from mmtg.sources import check_format
 
 from .poem_metrics import Share, pooled

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mmtg.data.tables import read_text
+from mmtg.data.text_files import read_text
 from mmtg.processing.pictures import check_picture
 
 
@@ -27,7 +27,7 @@ def read_kinds(path: Path, photos: Path | None = None) -> list[Kind]:
             )
             for name, kind in json.loads(text)["kinds"].items()
         ]
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
         raise ValueError(
             f'{path}: this is not JSON like {{"kinds": {{"moon": {{"characters": "月", "photos": ["a.jpg"]}}}}}}.'
         ) from None

@@ -10,7 +10,8 @@ from pathlib import Path
 from statistics import fmean
 
 from mmtg.data.picture_ids import recall
-from mmtg.data.tables import distinct_sheets, read_rating, read_rows, read_text, write_sheet
+from mmtg.data.tables import distinct_sheets, read_rating, read_rows, write_sheet
+from mmtg.data.text_files import read_text
 from mmtg.sources import check_format
 
 from .statistics import krippendorff_alpha, paired_t_test, significance_mark
@@ -38,7 +39,7 @@ def write_rating_sheet(results_file: Path, sheet: Path, key_file: Path, paper: s
                 entries.append({"model": model, "input": number})
                 steps = "\n".join(f"{names[one['file_name']]} {one['text']}".strip() for one in example["experiences"])
                 rows.append([number, example["topic"], steps, "\n".join(example["samples"][0])])
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
         rows = []
     if not rows:
         raise ValueError(f"{results_file}: this holds no poems. Give the results.json of `mmtg evaluate --dataset`.")
@@ -59,13 +60,13 @@ def rating_table(key_file: Path, sheets: Sequence[Path]) -> str:
     text = read_text(key_file)
     try:
         models, criteria, items = (json.loads(text)[part] for part in ("models", "criteria", "items"))
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, RecursionError, KeyError, TypeError):
         raise ValueError(f"{key_file}: this is not a sheet's key. Give the .key.json written beside it.") from None
     check_format(key_file, json.loads(text).get("format_version", 1), FORMAT_VERSION)
     ratings: dict[tuple[str, str], dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for sheet in distinct_sheets(sheets):
         unseen, rated = set(items), False
-        for number, row in read_rows(sheet):
+        for number, row in read_rows(sheet, known=("item", "input")):
             item = str(row.get("item") or "").strip()
             given = re.fullmatch(r"\s*(\d+)([.,]0*)?\s*", str(row.get("input")))  # all that tells apart keys of 0.1.0
             if item not in items or (given and int(given[1]) != items[item]["input"]):

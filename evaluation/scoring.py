@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-from mmtg.data.tables import read_text
+from mmtg.data.text_files import read_text
 
 from .ngram_metrics import bleu2, distinct2, nnr
 

@@ -77,7 +77,8 @@ class MMTGPipeline(Pipeline, Generic[PlanT]):
             try:
                 plans.append(self.processor.plan(given, shared))
             except ValueError as error:
-                raise ValueError(f"Input {number}: {error}" if len(inputs) > 1 else str(error)) from None
+                source = getattr(given, "source", "") or (f"Input {number}" if len(inputs) > 1 else "")
+                raise ValueError(f"{source}: {error}" if source else str(error)) from None
         return plans
 
     def _forward(self, plans: list[PlanT], call: Call) -> list[list[Draft[PlanT]]]:

@@ -1,28 +1,63 @@
 """Choosing from an album, and putting it in order."""
 
+import math
 import os
+import warnings
+from bisect import bisect
 from collections.abc import Sequence
+from datetime import UTC, datetime
+from operator import itemgetter
 from pathlib import Path
 
 from .experiences import Experiences
-from .pictures import Picture, natural_order, time_taken
+from .folders import name_some, natural_order
+from .pictures import Picture, time_taken
 
 ORDERS = ("name", "time")
 
 
 def sort_steps(experiences: Experiences, order: str | None) -> Experiences:
-    """By file name, or by the time in the EXIF data. Pictures without a time come last, by name."""
+    """By file name, or by the time in the EXIF data."""
     if order is None:
         return experiences
     if order not in ORDERS:
         raise ValueError(f"The order is {order}. Choose {' or '.join(ORDERS)}.")
+    images = experiences.images
+    steps = sorted(range(len(images)), key=lambda step: natural_order(Path(Path(name_of(images[step]) or "").name)))
+    if order == "time":
+        steps = [step for _, step in sorted(zip(_moments([images[step] for step in steps]), steps), key=itemgetter(0))]
+    return keep_steps(experiences, steps)
 
-    def key(step: int) -> tuple[bool, str, object]:
-        picture = experiences.images[step]
-        time = time_taken(picture) if order == "time" and picture is not None else ""
-        return not time, time, natural_order(Path(Path(name_of(picture) or "").name))
 
-    return keep_steps(experiences, sorted(range(len(experiences.images)), key=key))
+def _moments(pictures: Sequence[Picture | None]) -> list[float]:
+    """An undated picture takes the moment of the one before it, or else of the first dated one. A text comes last."""
+    times = [None if picture is None else time_taken(picture) for picture in pictures]
+    if undated := [name_of(one) or "a picture" for one, time in zip(pictures, times) if one is not None and not time]:
+        warnings.warn(
+            f"No date is recorded in {name_some(undated)}. Each stays beside its neighbour by name.", stacklevel=1
+        )
+    zoned = sorted((time for time in times if time and time.tzinfo), key=_on_the_clock)
+    known = [_in_a_zone(time, zoned).timestamp() if time else None for time in times]
+    last, moments = next((moment for moment in known if moment is not None), 0.0), []
+    for picture, moment in zip(pictures, known):
+        last = last if moment is None else moment
+        moments.append(math.inf if picture is None else last)
+    return moments
+
+
+def _in_a_zone(time: datetime, zoned: Sequence[datetime]) -> datetime:
+    """A time without a zone was taken in that of the picture whose clock was nearest."""
+    after = bisect(zoned, _on_the_clock(time), key=_on_the_clock)
+    nearest = min(
+        zoned[max(after - 1, 0) : after + 1],
+        key=lambda one: abs(_on_the_clock(one) - _on_the_clock(time)),
+        default=None,
+    )
+    return time.replace(tzinfo=time.tzinfo or (nearest.tzinfo if nearest else UTC))
+
+
+def _on_the_clock(time: datetime) -> datetime:
+    return time.replace(tzinfo=None)
 
 
 def keep_steps(experiences: Experiences, steps: Sequence[int]) -> Experiences:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from .pictures import Picture, expand_folders
+from .folders import expand_folders
+from .pictures import Picture
 from .texts import tidy_text
 
 # No encoder or prompt reads this far, so the rest of a longer text need not be normalised.

@@ -3,16 +3,20 @@
 A file's format is taken from its content. Its suffix matters only when a folder is listed.
 """
 
+import io
 import os
-import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
+
+from .exif import exif_time, upright
 
 pillow_heif.register_heif_opener()
 
@@ -22,75 +26,66 @@ MAX_PIXELS = 120_000_000
 # Twice what the encoders read, so that their own resizing still has detail to work from.
 WORKING_SIDE = 448
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
-SUFFIXES = frozenset(
-    {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".avif", ".heic", ".heif", ".tif", ".tiff", ".bmp", ".gif"}
-)
+_END_MARKER = b"\xff\xd9"
+_FILLER = b"\xfe" * 8  # as far as a JPEG decoder reads ahead
 
 
 def open_picture(picture: Picture) -> Image.Image:
     """The first frame of a picture: upright, in RGB, laid on white, and reduced if it is large."""
     if isinstance(picture, Image.Image):
         with _refusing("the picture"):
-            return _flatten(picture)
+            _check_size(picture)
+            return _flatten(upright(picture))
     with _open_file(picture) as image:
-        image.draft(None, (WORKING_SIDE, WORKING_SIDE))
-        return _flatten(image)
+        return _flatten(_decode(image, picture, WORKING_SIDE))
 
 
 def check_picture(path: str | os.PathLike[str]) -> None:
     """Refuse a file that `open_picture` would refuse. A JPEG is decoded at an eighth of its size for this."""
     with _open_file(path) as image:
-        image.draft(None, (1, 1))
-        image.load()
+        # Asked for less, a HEIC would give its thumbnail.
+        _decode(image, path, 1 if isinstance(image, JpegImageFile) else WORKING_SIDE)
 
 
-def time_taken(picture: Picture) -> str:
-    """The EXIF time, as `YYYY:MM:DD HH:MM:SS`, or `""`."""
+def check_pictures(pictures: Iterable[Picture | None]) -> None:
+    """One refusal names every broken file."""
+    errors = []
+    for path in dict.fromkeys(one for one in pictures if isinstance(one, str | os.PathLike)):
+        try:
+            check_picture(path)
+        except (ValueError, OSError) as error:
+            errors.append(error)
+    if errors:
+        raise errors[0] if len(errors) == 1 else ValueError(" ".join(map(str, errors)))
+
+
+def time_taken(picture: Picture) -> datetime | None:
     with nullcontext(picture) if isinstance(picture, Image.Image) else _open_file(picture) as image:
-        exif = image.getexif()
-        time = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal) or exif.get(ExifTags.Base.DateTime)
-    return time if isinstance(time, str) and re.match(r"[12]\d{3}:", time) else ""
+        return exif_time(image)
 
 
-def list_pictures(folder: str | os.PathLike[str], recursive: bool = False) -> list[Path]:
-    """The pictures of a folder in natural order (1, 2, 10), without hidden files."""
-    root = Path(folder)
-    found = [
-        path
-        for path in (root.rglob("*") if recursive else root.iterdir())
-        if path.suffix.lower() in SUFFIXES and not is_hidden(path.relative_to(root)) and path.is_file()
-    ]
-    if not found:
-        raise ValueError(f"{root}: the folder holds no pictures. Add files in one of: {', '.join(FORMATS)}.")
-    return sorted(found, key=natural_order)
+def _decode(image: Image.Image, path: str | os.PathLike[str], side: int) -> Image.Image:
+    try:
+        image.draft(None, (side, side))
+        return upright(image)
+    except OSError:
+        if not isinstance(image, JpegImageFile):
+            raise
+        # It may lack only its end marker. Given one, the decoder would make up any missing pixels without a word. So a
+        # baseline JPEG gets filler alone, and a progressive one, which needs the marker, must not depend on the filler.
+        content = Path(path).read_bytes()
+        if not image.info.get("progressive"):
+            return _decode_jpeg(content + _FILLER, side)
+        first, second = (_decode_jpeg(content + end + _END_MARKER, None) for end in (b"", b"\x5a\xa5" * 512))
+        if first.tobytes() != second.tobytes():
+            raise
+        return first
 
 
-def expand_folders(pictures: Iterable[object]) -> list[Picture | None]:
-    """Put each folder's pictures in its place. An empty path means "no picture for this step"."""
-    expanded: list[Picture | None] = []
-    for picture in pictures:
-        if picture is None or isinstance(picture, Image.Image):
-            expanded.append(picture)
-        elif not isinstance(picture, str | os.PathLike):
-            raise ValueError(f"A picture must be a path or a PIL image, not {type(picture).__name__}.")
-        elif not os.fspath(picture).strip():
-            expanded.append(None)
-        elif Path(picture).is_dir():
-            expanded.extend(list_pictures(picture))
-        else:
-            expanded.append(picture)
-    return expanded
-
-
-def is_hidden(path: Path) -> bool:
-    """Whether a relative path is, or lies in, something that an operating system keeps for itself."""
-    return any(part.startswith(".") or part == "__MACOSX" for part in path.parts)
-
-
-def natural_order(path: Path) -> tuple[list[str | int], str]:
-    """A sort key that compares runs of digits as numbers."""
-    pieces = re.split(r"(\d+)", str(path).casefold())
-    return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)], str(path)
+def _decode_jpeg(content: bytes, side: int | None) -> Image.Image:
+    image = Image.open(io.BytesIO(content), formats=["JPEG"])
+    image.draft(None, (side, side) if side else None)
+    return upright(image)
 
 
 @contextmanager
@@ -127,9 +122,12 @@ def _check_size(image: Image.Image) -> None:
 
 
 def _flatten(image: Image.Image) -> Image.Image:
-    _check_size(image)
-    image = ImageOps.exif_transpose(image)
-    if image.mode.startswith("I"):
+    if image.mode == "F":
+        samples = np.nan_to_num(np.asarray(image), posinf=0)
+        # Floats run to 1, with highlights somewhat over it, or else to 255 or to 65,535.
+        white = 1 if samples.max() <= 4 else 255 if samples.max() < 256 else 65535
+        image = Image.fromarray((samples.clip(0, white) * (255 / white)).round().astype(np.uint8))
+    elif image.mode.startswith("I"):
         samples = np.asarray(image)
         grey = (samples.clip(0, 65535) >> 8).astype(np.uint8)
         if "transparency" in image.info:

@@ -1,17 +1,16 @@
 """The Request: what the user asked, checked, with its experiences paired. It needs no torch, so a refusal is quick."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from .album import check_pick, sort_steps
 from .experiences import Experiences, as_row, embedded_experiences, pair_experiences
-from .pictures import check_picture
-from .templates import Shape
+from .pictures import check_pictures
+from .templates import MOST_LINES, Shape
 from .texts import tidy_text
 
 _SHAPE_OPTIONS = {one.name for one in fields(Shape)}
@@ -29,6 +28,7 @@ REQUEST_OPTIONS = {
     *_SHAPE_OPTIONS,
 }
 _MOST_WORDS, _LONGEST_WORD = 100, 20
+_MOST_STEPS = MOST_LINES // 2
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Request:
     occasion: str | None = None
     include: Sequence[str] = ()
     avoid: Sequence[str] = ()
+    source: str = field(default="", compare=False)  # where it was read, for a refusal to name
 
     @property
     def keywords(self) -> dict[str, object]:
@@ -79,7 +80,7 @@ def make_request(
     if unknown := shape.keys() - _SHAPE_OPTIONS:
         raise ValueError(f"There is no option {min(unknown)}. Check its spelling.")
     if embeds is None:
-        experiences = sort_steps(pair_experiences(topic, images, text), order)
+        experiences = pair_experiences(topic, images, text)
     elif not as_row(images) and not as_row(text):
         experiences = embedded_experiences(topic, embeds)
     else:
@@ -89,11 +90,16 @@ def make_request(
         (experiences.topic, *experiences.images, *experiences.texts, asked.poem, asked.acrostic, include, occasion)
     ):
         raise ValueError("There is nothing to write from: no topic, 0 pictures and 0 texts. Give at least one.")
-    for picture in experiences.images:
-        if isinstance(picture, str | os.PathLike):
-            check_picture(picture)
     if pick is not None:
         check_pick(experiences, pick)
+    if (steps := pick or len(experiences.images)) > _MOST_STEPS:
+        raise ValueError(
+            f"There are {steps:,} pictures or texts, and a poem has room for {_MOST_STEPS}. "
+            "Give fewer, or a topic and --pick to keep those that fit it best."
+        )
+    check_pictures(experiences.images)
+    if embeds is None:
+        experiences = sort_steps(experiences, order)
     return Request(experiences, asked, pick, style, occasion, _words(include), _words(avoid))
 
 

@@ -13,7 +13,7 @@ from typing import Annotated, TypeVar, Union, get_args, get_origin
 
 import yaml
 
-from mmtg.data.tables import read_text
+from mmtg.data.text_files import read_text
 
 from .recipe import Section
 
@@ -76,7 +76,7 @@ _Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d+(\.\d*
 def _parse(text: str, where: str) -> object:
     try:
         return yaml.load(text, _Loader)
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, RecursionError) as error:
         raise ValueError(f"{where}: this is not YAML ({' '.join(str(error).split())}). Correct it.") from None
 
 

@@ -17,7 +17,7 @@ from mmtg.loading.weights import open_model
 from mmtg.modeling import MMTGModel
 from mmtg.modeling.vocabulary_bridge import TokenTable
 from mmtg.processing.encoders import WENLAN
-from mmtg.processing.pictures import list_pictures
+from mmtg.processing.folders import list_pictures
 from mmtg.processing.plain import CLASSICAL
 from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.training.examples.imagination import sample_photos, typical_picture

@@ -9,7 +9,7 @@ import torch
 import yaml
 from scipy import optimize, sparse, special
 
-from mmtg.data.tables import read_text
+from mmtg.data.text_files import read_text
 from mmtg.modeling import MMTGConfig, MMTGModel
 from mmtg.modeling.recital import BYTES_A_LINE, LearntLines
 from mmtg.processing.encoders import Encoder

@@ -7,7 +7,7 @@ from pathlib import Path
 from transformers import set_seed
 
 from mmtg.data.folder import EPassages
-from mmtg.processing.pictures import list_pictures
+from mmtg.processing.folders import list_pictures
 from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.training.assembling.assembly import Assembly, assemble
 from mmtg.training.examples.texts import Works

@@ -21,7 +21,7 @@ from transformers import (
 )
 
 from mmtg.data.pairs import Pair, read_pairs
-from mmtg.data.tables import read_text
+from mmtg.data.text_files import read_text
 from mmtg.publishing.cards import write_styler_card
 from mmtg.shakespeare.configuration_styler import SPECIAL_WORDS, LSTMStylerConfig
 from mmtg.shakespeare.modeling_styler import LSTMStyler, pad

@@ -21,7 +21,7 @@ def add_to(commands: options.Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtg.data.tables import read_text
+    from mmtg.data.text_files import read_text
     from mmtg.loading import find_styler, load_styler
 
     if args.input:

@@ -8,7 +8,7 @@ import torch
 from transformers import BertTokenizer, GenerationConfig
 
 from mmtg.data.pickles import read_checkpoint, read_pickle
-from mmtg.data.tables import read_text
+from mmtg.data.text_files import read_text
 from mmtg.modeling import MMTGConfig, MMTGModel
 from mmtg.processing.encoders import WENLAN
 from mmtg.processing.layout import END_TOKEN, LINE_TOKEN, START_TOKEN

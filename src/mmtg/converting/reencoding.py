@@ -10,7 +10,7 @@ from mmtg.data.embedding_cache import CachedEncoder
 from mmtg.examples import EXAMPLES
 from mmtg.modeling import MMTGModel
 from mmtg.modeling.vocabulary_bridge import TokenTable
-from mmtg.processing.pictures import list_pictures
+from mmtg.processing.folders import list_pictures
 from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.training.assembling.vocabulary import add_glosses, embed_tokens
 from mmtg.training.examples.imagination import sample_photos, typical_picture
