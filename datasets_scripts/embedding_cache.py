@@ -18,7 +18,7 @@ from mmtg.processing.encoders import Encoder
 from mmtg.processing.texts import normalize_text
 from mmtg.sources import cached_commit
 
-from .cache import open_cache
+from .cache import Cache
 
 BATCH_SIZE = 64
 
@@ -63,23 +63,21 @@ class CachedEncoder:
         progress: str | None,
     ) -> np.ndarray:
         progress = progress or self.progress
-        with open_cache(self.name) as store:
-            store.execute("CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, value BLOB)")
-            found = {None: bytes(self.stored.itemsize * self.embedding_size)} | {
-                key: value
-                for wanted in set(keys)
-                for key, value in store.execute("SELECT key, value FROM embeddings WHERE key = ?", (wanted,))
-            }
-            missing = {key: item for key, item in zip(keys, items) if key not in found}
-            pending = iter(missing)
-            with tqdm(total=len(missing), desc=progress, disable=not (progress and missing)) as bar:
-                while batch := list(islice(pending, BATCH_SIZE)):
-                    embeddings = embed([missing[key] for key in batch], BATCH_SIZE).numpy().astype(self.stored)
-                    rows = [(key, embedding.tobytes()) for key, embedding in zip(batch, embeddings)]
-                    with store:
-                        store.executemany("INSERT OR REPLACE INTO embeddings VALUES (?, ?)", rows)
-                    found.update(rows)
-                    bar.update(len(batch))
+        cache: Cache[bytes] = Cache(self.name, "embeddings", "key", "value")
+        zeros = bytes(self.stored.itemsize * self.embedding_size)
+        found: dict[bytes | None, bytes] = {None: zeros}
+        for key, value in cache.get({key for key in keys if key}).items():
+            if isinstance(value, bytes) and len(value) == len(zeros):
+                found[key] = value
+        missing = {key: item for key, item in zip(keys, items) if key and key not in found}
+        pending = iter(missing)
+        with tqdm(total=len(missing), desc=progress, disable=not (progress and missing)) as bar:
+            while batch := list(islice(pending, BATCH_SIZE)):
+                embeddings = embed([missing[key] for key in batch], BATCH_SIZE).numpy().astype(self.stored)
+                rows = [(key, embedding.tobytes()) for key, embedding in zip(batch, embeddings)]
+                cache.put(rows)
+                found.update(rows)
+                bar.update(len(batch))
         joined = bytearray().join(found[key] for key in keys)
         return np.frombuffer(joined, dtype=self.stored).reshape(len(keys), self.embedding_size)
 

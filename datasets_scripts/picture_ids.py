@@ -7,10 +7,9 @@ from pathlib import Path
 
 from mmtg.processing.folders import list_pictures
 
-from .cache import open_cache
+from .cache import Cache
 
 _ID = re.compile(r"([0-9a-f]{16})-\d+")
-_TABLE = "CREATE TABLE IF NOT EXISTS names (id TEXT PRIMARY KEY, name TEXT)"
 
 
 def picture_id(path: Path, row: int) -> str:
@@ -23,18 +22,13 @@ def local_name(pool: Path, path: Path) -> str:
 
 
 def remember(names: Mapping[str, str]) -> None:
-    with open_cache("picture-names") as store, store:
-        store.execute(_TABLE)
-        rows = ((one, name.encode(errors="replace").decode()) for one, name in names.items())
-        store.executemany("INSERT OR REPLACE INTO names VALUES (?, ?)", rows)
+    _names().put((one, name.encode(errors="replace").decode()) for one, name in names.items())
 
 
 def recall(ids: Iterable[str]) -> dict[str, str]:
     """Each picture's name, or its id again if it was read on another machine."""
-    with open_cache("picture-names") as store:
-        store.execute(_TABLE)
-        query = "SELECT name FROM names WHERE id = ?"
-        return {one: (store.execute(query, (one,)).fetchone() or [one])[0] for one in ids}
+    unnamed = {one: one for one in ids}
+    return unnamed | _names().get(unnamed)
 
 
 def as_ids(names: Iterable[str]) -> dict[str, str]:
@@ -53,6 +47,10 @@ def locate(ids: Collection[str], pools: Sequence[Path]) -> dict[str, Path]:
         for key in (path.read_bytes(), local_name(pool, path).encode(errors="replace"))
     }
     return {one: paths[one[:16]] for one in ids if one[:16] in paths}
+
+
+def _names() -> Cache[str]:
+    return Cache("picture-names", "names", "id", "name")
 
 
 def _digest(content: bytes) -> str:

@@ -1,5 +1,6 @@
 """Candidates: the passages that a search finds for each stanza of a batch, from experiences that are encoded once."""
 
+import warnings
 from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,7 +19,8 @@ from .vocabulary_bridge import Reading
 CANDIDATES_FOR_EACH_REVISION = 8
 _MOST_REVISIONS = 256
 _ROWS_SCORED_AT_ONCE = 16  # each has logits for all its tokens
-_NEED_THE_USUAL_LOOP = {"streamer", "max_new_tokens", "max_length", "max_time"}
+_LIMITS = ("max_new_tokens", "max_length", "max_time")
+_NEED_THE_USUAL_LOOP = {"streamer", *_LIMITS}
 
 
 class Candidates(NamedTuple):
@@ -51,7 +53,12 @@ class Search:
 
         A revision keeps more candidates to the end, since the lines after the new one count too.
         """
-        settings = self.settings
+        settings, limit = self.settings, _look_up(self.model, self.generation)("max_new_tokens")
+        lines = self.plan.line_steps >= 0
+        if limit and limit < (needed := int(((self.plan.line_lengths.clamp(min=1) + 1) * lines).sum(-1).max())):
+            raise ValueError(
+                f"max_new_tokens is {limit}, and the poem needs {needed}. Raise it, or ask for fewer lines."
+            )
         kept = min(revisions * CANDIDATES_FOR_EACH_REVISION, _MOST_REVISIONS) * _is_ranked(self.model, self.generation)
         options: Keywords = self.generation | {"num_return_sequences": kept or settings.candidates}
         if settings.search == "line":
@@ -62,7 +69,12 @@ class Search:
             options |= {"num_return_sequences": max(kept, settings.candidates), "use_cache": False}
             options["custom_generate"] = search
         found = self.model.generate(**self.inputs, encoding=self.encoding, **options)
-        return [self._ranked(row, ids) for row, ids in enumerate(found.chunk(len(self.plan.line_steps)))]
+        stanzas = [self._ranked(row, ids) for row, ids in enumerate(found.chunk(len(self.plan.line_steps)))]
+        limits = [name for name in _LIMITS if _look_up(self.model, self.generation)(name)]
+        line_break = self.model.config.line_token_id
+        if limits and any(one.passages[0].count(line_break) < len(one.line_steps) for one in stanzas):
+            warnings.warn(f"{limits[0]} cut a poem short. Raise it, or leave it out.", stacklevel=1)
+        return stanzas
 
     def evidence(self, row: int, token_ids: torch.Tensor, surprise: torch.Tensor | None = None) -> Evidence:
         plan = PlanTensors(*(part[row, None] for part in self.plan))

@@ -15,7 +15,7 @@ from typing import Any, Protocol, TypeVar
 import torch
 import transformers
 from numpy.typing import ArrayLike
-from transformers import AutoConfig, AutoImageProcessor, AutoModel, AutoTokenizer, PreTrainedModel
+from transformers import AutoConfig, AutoImageProcessor, AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedModel
 
 from .pictures import Picture, open_picture
 
@@ -45,14 +45,24 @@ class Encoder:
     device: str = "cpu"
     dtype: torch.dtype = torch.float32
 
+    def check(self) -> PreTrainedConfig:
+        """Its config, if it is of a kind that can be used."""
+        config = self._load(AutoConfig)
+        if not self._is_siglip and not (hasattr(config, "projection_dim") and hasattr(config, "text_config")):
+            raise ValueError(
+                f"The encoder {self.name} is of type {config.model_type}, which cannot be used. "
+                "Give a CLIP, a Chinese CLIP, or a SigLIP of fixed resolution, not NaFlex."
+            )
+        return config
+
     @property
     def embedding_size(self) -> int:
-        config = self._load(AutoConfig)
+        config = self.check()
         return config.text_config.projection_size if self._is_siglip else config.projection_dim
 
     @property
     def max_text_tokens(self) -> int:
-        config = self._load(AutoConfig)
+        config = self.check()
         if config.model_type == "chinese_clip":
             return _CHINESE_CLIP_TOKENS
         return config.text_config.max_position_embeddings
@@ -71,7 +81,7 @@ class Encoder:
         """`(texts, embedding_size)`. Texts over `max_text_tokens` are cut, with one warning."""
         if not texts:
             return torch.empty(0, self.embedding_size)
-        tokenizer, limit = self._load(AutoTokenizer), self.max_text_tokens
+        limit, tokenizer = self.max_text_tokens, self._load(AutoTokenizer)
         # No token has 64 characters, so what lies beyond is never read and need not be tokenised.
         texts = [text[: limit * 64].lower() for text in texts]
         lengths = map(len, tokenizer(texts, split_special_tokens=True, verbose=False)["input_ids"])

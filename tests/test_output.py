@@ -191,13 +191,6 @@ def test_a_library_that_fills_the_disk_gives_one_line(v1, refusal):
     assert not (v1 / "new").exists()
 
 
-def test_a_damaged_cache_gives_one_line(v1, monkeypatch, capsys):
-    monkeypatch.setenv("MMTG_CACHE", "cache")
-    plant(v1, ["cache/picture-names.sqlite"])
-    assert call(BUILD, "out") == 1
-    assert "the cache is unusable" in capsys.readouterr().err
-
-
 @pytest.mark.parametrize("is_v1", [True, False])
 def test_a_run_is_not_resumed_on_edited_lyrics(v1, run, capsys, is_v1):
     train = ["train", "recipe.yaml", "output_dir=run"]

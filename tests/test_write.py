@@ -53,10 +53,9 @@ def test_an_album_is_written_in_stanzas_that_drop_no_picture(write, pool):
 
 
 def test_pictures_can_be_ordered_by_exif_time(write, tmp_path):
-    for name, time in (("a", None), ("b", "2024:05:02 08:00:00"), ("c", "2024:05:01 09:00:00")):
+    for name, time in (("a", "2024:05:03 07:00:00"), ("b", "2024:05:02 08:00:00"), ("c", "2024:05:01 09:00:00")):
         exif = Image.Exif()
-        if time:
-            exif.get_ifd(0x8769)[0x9003] = time
+        exif.get_ifd(0x8769)[0x9003] = time
         random_picture(0).save(tmp_path / f"{name}.jpg", exif=exif)
     (poem,) = objects(write("--images", tmp_path, "--order", "time", "--json"))
     assert [couplet["image"][-5] for couplet in poem["couplets"]] == ["c", "b", "a"]
@@ -89,7 +88,7 @@ def test_a_name_that_the_model_takes_from_the_topic_is_spelt_as_there(pipe):
 
 def test_a_table_is_checked_whole_and_then_printed_as_it_is_written(trained, tmp_path, capsys, refusal, monkeypatch):
     table = save_rows(tmp_path / "rows.jsonl", [{"topic": "春"}] * 40 + [{"topic": "春", "form": "sonnet"}])
-    assert "Input 41" in refusal("write", "--model", trained, "--input", table)
+    assert "rows.jsonl, row 41: This model knows no form" in refusal("write", "--model", trained, "--input", table)
     embed, batches = MMTGProcessor.embed, []
 
     def interrupted(*args):
@@ -149,8 +148,10 @@ def test_help_and_refusals_do_not_import_torch(args):
     assert len(done.stderr.splitlines()) == (done.returncode != 0) == ("--help" not in args)
 
 
-def test_too_many_candidates_are_refused(refusal, trained):
-    assert "Ask for 1 to 64" in refusal("write", "--model", trained, "--topic", "春", "--candidates", 65)
+@pytest.mark.parametrize(("option", "most"), [("--candidates", 64), ("--samples", 1000)])
+def test_too_many_are_refused_before_the_model_is_loaded(refusal, trained, tmp_path, option, most):
+    (tmp_path / "config.json").write_bytes((trained / "config.json").read_bytes())
+    assert f"Ask for 1 to {most}" in refusal("write", "--model", tmp_path, "--topic", "春", option, most + 1)
 
 
 def test_a_table_embeds_each_picture_once_and_writes_what_the_pictures_alone_would(write, tmp_path, monkeypatch):

@@ -70,7 +70,6 @@ def _build(folder: Path, args: argparse.Namespace) -> None:
     counts: Counter[str] = Counter()
     passages = _passages(args, counts)
     chosen = sample_passages(passages, args.limit, args.seed) if args.limit else passages
-    pool = read_pool(args.pool, counts, args.caption_column)
 
     from mmtg.data.build import build_dataset
     from mmtg.data.embedding_cache import CachedEncoder
@@ -81,6 +80,7 @@ def _build(folder: Path, args: argparse.Namespace) -> None:
     options.hide_loading_bars()
     encoder = CachedEncoder(Encoder(args.encoder or encoder_of(STARTER)))
     trained = Ranker.load(args.ranker, encoder.encoder.name) if args.ranker else None
+    pool = read_pool(args.pool, counts, args.caption_column)
     build_dataset(chosen, pool, encoder, folder, counts, trained, args.seed, args.description)
     _report(counts)
 

@@ -27,8 +27,9 @@ def seed(text: str) -> int:
 
 def encoding(text: str) -> str:
     try:
+        "a".encode(text)  # which refuses a codec that is not for text, such as base64
         return codecs.lookup(text).name
-    except LookupError:
+    except (LookupError, ValueError):
         raise argparse.ArgumentTypeError(f"{text} is not a known encoding, such as utf-8, gbk or big5") from None
 
 

@@ -26,7 +26,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     given.add_argument(
         "--texts", nargs="+", action="extend", dest="text", metavar="TEXT", help="one a picture; '' skips a step"
     )
-    given.add_argument("--input", type=Path, metavar="FILE", help="JSON Lines or CSV of topic, images and texts")
+    given.add_argument("--input", type=Path, metavar="FILE", help="CSV, Excel or JSON Lines of topic, images and texts")
     options.add_encoding(given)
     given.add_argument("--dataset", metavar="DIR|ID", help="write from each row of this dataset's test split")
     given.add_argument("--order", choices=("name", "time"), help="sort the pictures by file name or EXIF time")
@@ -90,20 +90,21 @@ def run(args: argparse.Namespace) -> None:
         data.require_encoder(encoder_of(folder_of_model()))
         requests = [as_request(data.input_of(row), shared) for row in data.rows(5, "test")]
     elif args.input:
-        requests = list(read_inputs(args.input, args.encoding, shared))
+        requests = read_inputs(args.input, args.encoding, shared)
     else:
         requests = [as_request(None, shared)]
     folder = folder_of_model()
-    options.hide_loading_bars()
-    pipe = load_pipeline(folder, args.trust_remote_code, int8=args.int8)
-    styler = load_styler() if is_styled else None
 
     from tqdm.auto import tqdm
 
-    from mmtg.modeling.options import CALL_OPTIONS
+    from mmtg.modeling.options import CALL_OPTIONS, Call, Settings
     from mmtg.modeling.pipeline_mmtg import MMTGPipeline
 
     chosen = {name: given[name] for name in CALL_OPTIONS & given.keys()}
+    Settings.read(Call.read(chosen).generation.get)  # a refusal need not wait for the model
+    options.hide_loading_bars()
+    pipe = load_pipeline(folder, args.trust_remote_code, int8=args.int8)
+    styler = load_styler() if is_styled else None
     if args.input:
         from mmtg.data.embedding_cache import CachedEncoder
 

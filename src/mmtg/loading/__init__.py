@@ -42,7 +42,7 @@ def find_model(model: str | Path | None, language: str | None = None) -> Path:
     folder = find_folder(model or BUNDLED[language or "zh"], "model", _DOWNLOADED)
     try:
         kind = json.loads((folder / "config.json").read_bytes()).get("model_type")
-    except (FileNotFoundError, ValueError, AttributeError):
+    except (FileNotFoundError, ValueError, RecursionError, AttributeError):
         raise ValueError(f"{model}: config.json is missing or damaged. Give a model's folder.") from None
     if kind != "mmtg":
         raise ValueError(f"{model}: this is a model of type {kind}, not mmtg. Give one that this package trained.")

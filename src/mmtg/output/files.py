@@ -1,6 +1,7 @@
 """Writing files so that all of them change, whole, or none does."""
 
 import errno
+import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +12,7 @@ from tempfile import TemporaryDirectory
 from .record import RECORDS, digests, dump_record, parse_record
 
 Inputs = Iterable[str | Path | None]
-_UNWRITABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
+_UNWRITABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR, errno.EBUSY)
 # How safetensors, tokenizers and torch report a failed write. None of them raises an `OSError`.
 _FAILED_WRITE = re.compile(r"os error \d+|failed writing|unexpected pos|iostream error")
 
@@ -22,6 +23,8 @@ def _check(paths: Sequence[Path], overwrite: bool, inputs: Inputs = ()) -> None:
     for path in existing:
         if path.is_dir() or any(path.resolve().is_relative_to(one) for one in given):
             raise FileExistsError(f"{path} is a folder, or this command's own input. Choose another name.")
+        if os.path.ismount(path):
+            raise FileExistsError(f"{path} is a mount point, which cannot be replaced. Mount its folder instead.")
     if existing and not overwrite:
         raise FileExistsError(f"{existing[0]} exists. Choose another name, or give --overwrite.")
 

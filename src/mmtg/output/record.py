@@ -53,7 +53,7 @@ def parse_record(content: bytes, where: str | Path) -> Record:
     try:
         saved = json.loads(content)
         version, record = int(saved["format_version"]), {name: list(one) for name, one in saved["files"].items()}
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
         return {}
     check_format(where, version, FORMAT_VERSION)
     return {name: one for name, one in record.items() if not Path(name).anchor and ".." not in Path(name).parts}
