@@ -16,6 +16,7 @@ from .text_files import read_bytes, read_text, split_name
 GRID_SUFFIXES = (".csv", ".tsv", ".xlsx")
 TABLE_SUFFIXES = (*GRID_SUFFIXES, ".json", ".jsonl", ".ndjson", ".parquet")
 _NOT_SPACE = re.compile(r"\S")
+_FENCED = re.compile(r"```\w*+(\n.*\n)```\s*+", re.DOTALL)
 
 Row = dict[str, Any]
 
@@ -31,10 +32,10 @@ def read_rows(path: Path, encoding: str | None = None, known: Collection[str] = 
     if suffix == ".parquet":
         rows = _parquet_rows(path)
     elif suffix in GRID_SUFFIXES:
-        grid = excel_grid(path) if suffix == ".xlsx" else csv_grid(path, read_text(path, encoding), known)
+        grid = excel_grid(path) if suffix == ".xlsx" else csv_grid(path, _table_text(path, encoding), known)
         rows = named_rows(path, grid, known)
     else:
-        rows = _json_rows(path, read_text(path, encoding))
+        rows = _json_rows(path, _table_text(path, encoding))
     for number, row in rows:
         if not isinstance(row, dict):
             raise ValueError(f"{path}, row {number}: a row must be an object with named fields. Correct it.")
@@ -86,6 +87,12 @@ def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Sequence[obje
 
 def _as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def _table_text(path: Path, encoding: str | None) -> str:
+    """A table that was copied from a chat keeps its Markdown fence, whose first line still counts as a row."""
+    text = read_text(path, encoding)
+    return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
 
 
 def _json_rows(path: Path, text: str) -> Iterator[tuple[int, Row]]:

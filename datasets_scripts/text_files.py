@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from pathlib import Path
 
@@ -12,6 +13,8 @@ ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]  # the third conta
 # In the library's measure of how garbled a reading is: its own threshold, and the lead that makes a reading sure.
 _MOST_CHAOS, _LEAD = 0.2, 0.1
 _BEST_RATIO = 1032  # that gzip can reach
+# One character of GBK in eight is valid UTF-8 too: 山水 reads as ɽˮ, and the library then tries nothing else.
+_FEW_SHORT_CHARACTERS = re.compile(r"[\x00-\x7f]*+(?:(?<![A-Za-z0-9])[\x80-\u07ff](?![A-Za-z0-9 ])[\x00-\x7f]*+){1,6}")
 
 
 def split_name(path: Path) -> tuple[str, str]:
@@ -64,7 +67,10 @@ def _unpacked(path: Path, content: bytes) -> bytes:
 def _sure_reading(path: Path, content: bytes) -> str:
     readings = list(charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0))
     if unicode := [one for one in readings if one.bom or "utf_8" in one.could_be_from_charset]:
-        return str(unicode[0])
+        text, is_table = str(unicode[0]), split_name(path)[1] in (".csv", ".tsv")
+        if is_table and not unicode[0].bom and _FEW_SHORT_CHARACTERS.fullmatch(text):
+            raise ValueError(f"{path}: there is too little text to tell UTF-8 from GBK or Big5. Give --encoding.")
+        return text
     for best in readings[:1]:
         rivals = [one for one in readings[1:] if one.chaos < best.chaos + _LEAD and one.coherence >= best.coherence]
         if best.chaos <= _MOST_CHAOS and not rivals:

@@ -129,7 +129,7 @@ def blind_table(key: Path, sheets: Sequence[Path]) -> str:
 
 def _read_sheet(sheet: Path, items: Mapping[str, Mapping[str, int]]) -> dict[str, Rating]:
     ratings: dict[str, Rating] = {}
-    for number, row in read_rows(sheet):
+    for number, row in read_rows(sheet, known=("item", *FIELDS)):
         name, where = str(row.get("item") or "").strip(), f"{sheet}, row {number}"
         if name not in items or name in ratings:
             raise ValueError(f"{where}: the item '{name}' is repeated, or not in the key. Give this sheet's key.")

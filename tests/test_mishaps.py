@@ -58,6 +58,24 @@ def test_a_full_disk_under_standard_output_gives_one_line(v1, monkeypatch, capsy
     assert "No space left" in capsys.readouterr().err.splitlines()[-1]
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "dataset build --corpus missing.jsonl --pool photos --encoder encoder --out out/new",
+        "dataset train-ranker dataset missing.csv --out out/new",
+    ],
+)
+def test_a_read_only_folder_is_refused_before_the_work(v1, refusal, monkeypatch, command):
+    def read_only(path, *_, **__):
+        raise OSError(errno.EROFS, "Read-only file system", path)
+
+    (v1 / "out").mkdir()
+    monkeypatch.setattr(os, "mkdir", read_only)  # permissions do not bind root
+    message = refusal(*command.split())
+    assert "could not be written" in message
+    assert "Read-only file system" in message
+
+
 def test_a_mounted_folder_is_written_and_a_mounted_file_refused(v1, run, refusal, monkeypatch):
     (v1 / "out").mkdir()
     before = (v1 / "out").stat().st_ino

@@ -48,6 +48,11 @@ def test_hidden_pixels_are_white(tmp_path, mode):
     assert np.asarray(open_picture(tmp_path / "a.png")).min() == 255
 
 
+def test_a_greyscale_photo_comes_in_rgb(tmp_path):
+    Image.new("L", (8, 8), 90).save(tmp_path / "a.jpg")
+    assert open_picture(tmp_path / "a.jpg").getpixel((0, 0)) == (90, 90, 90)
+
+
 def test_sixteen_bits_are_scaled(tmp_path):
     Image.fromarray(np.full((8, 8), 100 * 257, np.uint16)).save(tmp_path / "a.png")
     assert open_picture(tmp_path / "a.png").getpixel((0, 0)) == (100, 100, 100)

@@ -46,8 +46,8 @@ def save_workbook(path, rows):
 @pytest.mark.parametrize(
     ("topic", "encoding"),
     [
-        *((topic, "gbk") for topic in ("母亲", "故乡", "春天", "秋", "生日快乐")),
-        *((topic, "big5") for topic in ("母親", "故鄉")),
+        *((topic, "gbk") for topic in ("母亲", "故乡", "春天", "秋", "生日快乐", "雪", "山水", "谢谢")),
+        *((topic, "big5") for topic in ("母親", "故鄉", "聽")),
         *((topic, "cp1252") for topic in ("München", "señor", "it’s raining")),
     ],
 )
@@ -58,6 +58,11 @@ def test_one_short_row_is_never_read_as_other_characters(read, tmp_path, topic, 
         outcome = str(error)
     assert outcome == topic or "--encoding" in outcome
     assert read_inputs(tmp_path / "rows.csv", encoding, {})[0].experiences.topic == topic
+
+
+@pytest.mark.parametrize("topic", ["山", "München", "café", "à Paris", "30°", "одиночество"])
+def test_one_short_row_of_utf8_needs_no_flag(read, topic):
+    assert read(f"topic\n{topic}\n")[0].experiences.topic == topic
 
 
 def test_a_column_that_is_not_read_is_named(read, caplog):
@@ -76,6 +81,12 @@ def test_every_option_of_a_request_is_honoured(read, name):
     assert [path[-5:] for path in request.experiences.images] == ["a.jpg", "b.jpg"]
 
 
+def test_a_whole_number_may_be_spelt_as_a_spreadsheet_shows_it(read):
+    assert {one.shape.lines for one in read("topic;lines\n春;4\n春;4.0\n春;4,00\n春;4E+00\n春;４")} == {4}
+    with pytest.raises(ValueError, match=r"lines is '4\.5'.*lines is '4,000'.*lines is 'inf'"):
+        read("topic;lines\n春;4.5\n春;4,000\n春;inf")
+
+
 def test_a_blank_cell_gives_no_option(read):
     nan = '{"topic": "春", "images": NaN, "texts": null, "template": " ", "form": NaN, "lines": NaN}'
     plain = read("topic\n春", lines=6)
@@ -92,8 +103,9 @@ def test_a_blank_cell_gives_no_option(read):
         'topic, images, texts\n春, a.jpg | b.jpg, "月, 光|海"',
         """,topic,images,texts\n0,春,"['a.jpg', 'b.jpg']","['月, 光', '海']\"""",
         """topic,images,texts\n春,['a.jpg' 'b.jpg'],"['月, 光'\n '海']\"""",
+        '```csv\ntopic,images,texts\n春,a.jpg|b.jpg,"月, 光|海"\n```\n',
     ],
-    ids=["title", "a title like a column", "spaces", "pandas", "numpy"],
+    ids=["title", "a title like a column", "spaces", "pandas", "numpy", "from a chat"],
 )
 def test_an_untidy_table_gives_the_same_requests(read, table):
     assert read(table) == read('{"topic": "春", "images": ["a.jpg", "b.jpg"], "texts": ["月, 光", "海"]}', "a.jsonl")

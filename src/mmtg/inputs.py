@@ -84,9 +84,10 @@ def _as_word(name: str, cell: object) -> str:
 
 def _as_number(name: str, cell: object) -> int:
     """pandas writes 4.0 in a column that has an empty cell."""
-    if not (number := re.fullmatch(r"(\d{1,9})([.,]0{1,2})?", _as_word(name, cell))):
-        raise ValueError(f"{name} is {str(cell)[:40]!r}. Give a whole number.")
-    return int(number[1])
+    with suppress(ValueError):
+        if (number := float(re.sub(",0{1,2}$", "", _as_word(name, cell)))).is_integer() and abs(number) < 1e9:
+            return int(number)
+    raise ValueError(f"{name} is {str(cell)[:40]!r}. Give a whole number.")
 
 
 def _as_list(cell: object, semicolons: bool) -> list[object]:
