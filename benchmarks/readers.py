@@ -25,7 +25,7 @@ from mmtg.processing.pictures import MAX_PIXELS
 from mmtg.processing.request import make_request
 
 LINE = "清晨的车站没有人"
-SIZE, ROUNDS = 1000, 5
+SIZE, ROUNDS = 1000, 11
 CORPORA: dict[str, Callable[[int], str]] = {
     "lines.lrc": lambda size: "".join(f"[{row // 60:02}:{row % 60:02}.50]{LINE}\n" for row in range(size)),
     "stamps-on-a-line.lrc": lambda size: "".join(f"[{row},300]" for row in range(size)) + f"{LINE * size}\n{LINE}",
