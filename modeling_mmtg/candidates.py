@@ -13,7 +13,7 @@ from .generation_mmtg import EXPERIENCE_INPUTS, MMTGGenerationMixin
 from .line_plan import SPELLING, PlanTensors
 from .line_search import LineSearch, best_distinct
 from .options import Keywords, Lookup, Settings, look_up
-from .scores import Evidence, total
+from .scores import Evidence, score, total
 from .vocabulary_bridge import Reading
 
 CANDIDATES_FOR_EACH_REVISION = 8
@@ -27,6 +27,7 @@ class Candidates(NamedTuple):
     """One stanza's distinct passages, the best first, and what they were written from."""
 
     passages: list[list[int]]  # the tokens of the lines, each with its BREAK
+    scores: list[dict[str, float]]  # each passage's, unless there was nothing to rank
     line_steps: list[int]
     line_rhymes: list[int]
     beta: list[list[float]]  # each step's share of topic, picture and text
@@ -101,13 +102,15 @@ class Search:
         return token_ids[self._written(token_ids)].tolist()
 
     def _ranked(self, row: int, token_ids: torch.Tensor) -> Candidates:
-        order = best_distinct(token_ids, total(self.evidence(row, token_ids))) if len(token_ids) > 1 else [0]
+        scores = score(self.evidence(row, token_ids)) if len(token_ids) > 1 else {}
+        order = best_distinct(token_ids, sum(scores.values(), torch.zeros_like(token_ids[:, 0])))
         (experiences, masks, reading), lines = self.encoding, self.plan.line_steps[row] >= 0
         read = torch.zeros_like(masks.step[row].repeat(2)[:, None], dtype=torch.long) - 1
         if reading is not None:
             read = reading.token_ids[row, 1:].masked_fill(reading.weights[row, 1:] == 0, -1)
         return Candidates(
             passages=[self._passage(token_ids[index]) for index in order],
+            scores=[{name: float(own[index]) for name, own in scores.items()} for index in order if scores],
             line_steps=self.plan.line_steps[row, lines].tolist(),
             line_rhymes=self.plan.line_rhymes[row, lines].tolist(),
             beta=experiences.beta[row].tolist(),

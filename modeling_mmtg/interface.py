@@ -33,6 +33,10 @@ class Planned(Protocol):
     def revised(self) -> Sequence[str]:
         """The lines of the poem under revision, if there is one."""
 
+    @property
+    def breaks(self) -> Sequence[int]:
+        """The lines that open a new section."""
+
     def spell(self, lines: Sequence[str], traditional: bool, /) -> list[str]:
         """A poem's first lines, as the user is to read them."""
 

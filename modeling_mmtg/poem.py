@@ -30,7 +30,9 @@ class Poem(TypedDict):
     style: NotRequired[str]
     occasion: NotRequired[str]
     lines: list[str]
+    breaks: NotRequired[list[int]]  # the lines that open a new section, counted from 0
     couplets: list[Couplet]
+    scores: NotRequired[dict[str, float]]  # of a revision: each scorer's part of the sum that ranked it
 
 
 @dataclass
@@ -40,17 +42,19 @@ class Explainer(Generic[PlanT]):
     traditional: bool
 
     def poems(self, plan: PlanT, stanzas: Sequence[Candidates], count: int) -> list[Poem]:
-        """The `count` best. A revision that changes nothing comes last, and if there are too few, they repeat."""
-        ranks = range(max(len(stanza.passages) for stanza in stanzas)) if plan.revised else [0]
-        choices = [[stanza.passages[rank % len(stanza.passages)] for stanza in stanzas] for rank in ranks]
-        choices.sort(key=lambda passages: self.lines(plan, [*chain(*passages)]) == list(plan.revised))
-        return [self._poem(plan, stanzas, choices[rank % len(choices)]) for rank in range(count)]
+        """The `count` best. A revision that changes nothing comes last, and none comes twice."""
+        ranks = [*range(max(len(stanza.passages) for stanza in stanzas) if plan.revised else 1)]
+        ranks = sorted(ranks, key=lambda rank: self._lines_at(plan, stanzas, rank) == list(plan.revised))
+        return [self._poem(plan, stanzas, rank) for rank in ranks[:count]]
 
     def lines(self, plan: PlanT, tokens: Sequence[int]) -> list[str]:
         return plan.spell(self._decode(tokens).split("\n"), self.traditional)
 
-    def _poem(self, plan: PlanT, stanzas: Sequence[Candidates], passages: Sequence[list[int]]) -> Poem:
-        lines, steps = self.lines(plan, [*chain(*passages)]), plan.steps
+    def _lines_at(self, plan: PlanT, stanzas: Sequence[Candidates], rank: int) -> list[str]:
+        return self.lines(plan, [*chain(*(stanza.passages[rank % len(stanza.passages)] for stanza in stanzas))])
+
+    def _poem(self, plan: PlanT, stanzas: Sequence[Candidates], rank: int) -> Poem:
+        lines, steps = self._lines_at(plan, stanzas, rank), plan.steps
         couplets: list[Couplet] = []
         first_line = first_step = 0
         for stanza in stanzas:
@@ -84,6 +88,10 @@ class Explainer(Generic[PlanT]):
             poem["style"] = plan.style
         if plan.occasion:
             poem["occasion"] = plan.occasion
+        if plan.breaks:
+            poem["breaks"] = list(plan.breaks)
+        if plan.revised and (scored := [one.scores[rank % len(one.scores)] for one in stanzas if one.scores]):
+            poem["scores"] = {name: round(sum(own[name] for own in scored), 3) for name in scored[0]}
         return poem
 
     def _clues(self, picture: torch.Tensor, words: list[str]) -> dict[str, str]:

@@ -4,11 +4,12 @@ Nothing is loaded to make it, so a refusal is quick.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from .album import name_of
 from .layout import Example, Line, count_couplets, spread_steps
+from .melody import PAUSE, Melody
 from .plain import CLASSICAL, LYRIC, PLAIN, PlainStyle
 from .request import Request
 from .rhymes import choose_rhymes
@@ -49,13 +50,18 @@ class Plan:
     def revised(self) -> list[str]:
         return [] if self.request.shape.rewrite is None else self.request.shape.poem_lines
 
+    @property
+    def breaks(self) -> list[int]:
+        return self.request.shape.breaks
+
     def spell(self, lines: Sequence[str], traditional: bool) -> list[str]:
         """The lines in the script asked for. What the user typed stays as it was typed."""
         spelt = []
         for line, own in zip(lines, self.template):
             characters = keep_typed(line, [self.title, *self.request.experiences.texts], traditional)
-            pins = own.pins if traditional and len(characters) == len(line) else {}
-            spelt.append("".join(line[at] if at in pins else one for at, one in enumerate(characters)))
+            kept = dict(enumerate(line)) if traditional and len(characters) == len(line) else {}
+            pins = {at: kept[at] for at in own.pins if at in kept} | _breaths(own, self.style)
+            spelt.append("".join(pins.get(at, one) for at, one in enumerate(characters)))
         return spelt
 
 
@@ -72,12 +78,14 @@ class Planner:
     plain: PlainStyle | None
 
     def __call__(self, request: Request) -> Plan:
+        style, prosody = self._style(request), self.speller.prosody
+        if style == LYRIC:
+            request = replace(request, shape=Melody(**vars(request.shape)))
         shape, given = request.shape, request.pick or len(request.experiences.images)
         if self.subwords and shape.template is not None:
             raise ValueError("A template counts characters, and this model writes words. Leave the template out.")
         if self.subwords and (request.include or request.avoid):
             raise ValueError("Only a model that writes characters can include or avoid words. Leave them out.")
-        style, prosody = self._style(request), self.speller.prosody
         usual = max(2 * given, FEWEST_USUAL_LINES), 0 if style == LYRIC else self.line_length
         template = make_template(shape, prosody, *usual, regulated=style in (None, CLASSICAL))
         num_steps = given or min(count_couplets(len(template)), self.max_steps)
@@ -85,7 +93,8 @@ class Planner:
         choose_rhymes(template, [step * count // num_steps for step in steps], shape, prosody)
         placed = place_words(request.include, template, prosody)
         check_avoided(request.avoid, template)
-        lines = map(self._line, steps, template)
+        sung = (replace(line, pins=line.pins | dict.fromkeys(_breaths(line, style), PAUSE)) for line in template)
+        lines = map(self._line, steps, sung)
         stanzas = [list(part) for _, part in groupby(lines, lambda line: line.step * count // num_steps)]
         if (most := max(map(len, stanzas))) > self.max_lines:
             raise ValueError(f"That is {most} lines at once, and the model writes {self.max_lines}. Ask for fewer.")
@@ -129,3 +138,7 @@ class Planner:
                 f"A line has {planned.length} {unit}, and the model writes {self.max_line_length}. Shorten it."
             )
         return planned
+
+
+def _breaths(line: TemplateLine, style: str | None) -> dict[int, str]:
+    return {place: pin for place, pin in line.pins.items() if pin.isspace() and style == LYRIC}

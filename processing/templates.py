@@ -14,6 +14,7 @@ from .texts import normalize_text, split_verse, tidy_spaces, without_punctuation
 _TONES = {"_": 0, "-": LEVEL, "|": OBLIQUE}
 _LINE_END = re.compile(r"[/／\r\n]+")
 _SPARE_SPACE = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
+_BREATH = re.compile(r"(?<=[\u4e00-\u9fff])\s(?=[\u4e00-\u9fff])")
 _SHORTEST_STANZA = 4
 MOST_LINES = 1000
 
@@ -23,7 +24,7 @@ class Shape:
     """What a user asks of a poem's form.
 
     Args:
-        lines: The number of lines.
+        lines: The number of lines, or their lengths as in `"3,3,7,9"`.
         template: `_` is a free character, `/` ends a line, and anything else is kept, as in `春____/_____`.
         form: The name of a form, such as 五言 or 七言绝句.
         tune: The name of a tune, such as 浣溪沙.
@@ -33,7 +34,7 @@ class Shape:
         rewrite: The lines of `poem` to write again, counted from 1. The others are kept.
     """
 
-    lines: int | None = None
+    lines: int | str | None = None
     template: str | None = None
     form: str | None = None
     tune: str | None = None
@@ -41,6 +42,18 @@ class Shape:
     rhyme: str | bool | None = None
     poem: str | Sequence[str] | None = None
     rewrite: int | Sequence[int] | None = None
+
+    @property
+    def template_rows(self) -> list[str]:
+        """Spaces count only between Latin letters and digits."""
+        return [
+            row for typed in _LINE_END.split(self.template or "") if (row := _SPARE_SPACE.sub("", tidy_spaces(typed)))
+        ]
+
+    @property
+    def breaks(self) -> list[int]:
+        """The lines that open a new section, counted from 0."""
+        return []
 
     @property
     def poem_lines(self) -> list[str]:
@@ -76,7 +89,9 @@ def make_template(
 ) -> list[TemplateLine]:
     """The usual number and length of lines hold where `shape` fixes none, and the usual tones if `regulated`."""
     patterns = [_read_pattern(pattern) for pattern in _patterns(shape, prosody)]
-    layers = {"the template": parse_template(shape.template)} if shape.template is not None else {}
+    layers = {"the template": parse_template(shape.template_rows)} if shape.template is not None else {}
+    if isinstance(shape.lines, str):
+        layers["the lengths"] = _lengths(shape.lines)
     if shape.rewrite is not None:
         layers["the poem"] = _revision(shape)
     initials = shape.initials
@@ -90,7 +105,7 @@ def make_template(
         raise ValueError(f"The acrostic has {len(initials)} characters, and the poem {count} lines. Shorten it.")
     if shape.poem is not None and shape.rewrite is None:
         layers["the poem"] = _beginning(shape, count)
-        usual_length = layers["the poem"][-1].length
+        usual_length = usual_length and layers["the poem"][-1].length
     layers["the acrostic"] = [TemplateLine(pins={0: character}) for character in initials]
 
     candidates = []
@@ -104,19 +119,16 @@ def make_template(
         raise ValueError(f"{faults[0]} has the wrong tone for {shape.form}. Change it, or leave the form out.")
     for line in lines:
         line.length = line.length or usual_length
-    if regulated and shape == Shape(lines=shape.lines):
+    if regulated and shape == Shape(lines=shape.lines) and "the lengths" not in layers:
         for line, usual in zip(lines, cycle(_read_pattern(prosody.usual_tones))):
             line.tones = usual.tones if usual.length == line.length else ()
     return lines
 
 
-def parse_template(template: str) -> list[TemplateLine]:
-    """Spaces count only between Latin letters and digits."""
-    rows = [_SPARE_SPACE.sub("", tidy_spaces(row)) for row in _LINE_END.split(template)]
+def parse_template(rows: Sequence[str]) -> list[TemplateLine]:
     lines = [
         TemplateLine(len(row), {place: character for place, character in enumerate(row) if character not in "_＿"})
         for row in rows
-        if row
     ]
     if not lines:
         raise ValueError("The template is empty. Write _ for a free character and / between lines: 春____/_____.")
@@ -149,6 +161,13 @@ def _read_pattern(pattern: str) -> list[TemplateLine]:
     return lines
 
 
+def _lengths(typed: str) -> list[TemplateLine]:
+    parts = [part.strip() for part in re.split("[,，、]", typed)]
+    if len(parts) < 2 or not all(part.isdecimal() and len(part) < 4 and int(part) for part in parts):
+        raise ValueError(f"A poem cannot have {typed!r} lines. Give their number, or their lengths as in 3,3,7,9.")
+    return [TemplateLine(int(part)) for part in parts]
+
+
 def _revision(shape: Shape) -> list[TemplateLine]:
     if shape.poem is None or shape.rewrite is None or shape.rewrite == []:
         raise ValueError("A revision needs both the poem and the numbers of the lines to rewrite. Give both.")
@@ -158,9 +177,15 @@ def _revision(shape: Shape) -> list[TemplateLine]:
         if number not in range(1, len(rows) + 1):
             raise ValueError(f"There is no line {number} to rewrite: the poem has {len(rows)}. Count from 1.")
     return [
-        TemplateLine(len(row), former=row[-1]) if number in numbers else TemplateLine(len(row), dict(enumerate(row)))
+        TemplateLine(len(row), _breaths(row), former=row[-1])
+        if number in numbers
+        else TemplateLine(len(row), dict(enumerate(row)))
         for number, row in enumerate(rows, 1)
     ]
+
+
+def _breaths(row: str) -> dict[int, str]:
+    return {found.start(): found[0] for found in _BREATH.finditer(row)}
 
 
 def _beginning(shape: Shape, count: int) -> list[TemplateLine]:
@@ -176,7 +201,7 @@ def _count_lines(shape: Shape, pattern: list[TemplateLine], layers: dict[str, li
     counts = {name: len(layer) for name, layer in layers.items()}
     if len(pattern) > 1:
         counts[str(shape.tune or shape.form)] = len(pattern)
-    if shape.lines is not None:
+    if shape.lines is not None and "the lengths" not in layers:
         counts["the line count"] = shape.lines
     if len(set(counts.values())) > 1:
         found = ", ".join(f"{count} by {name}" for name, count in counts.items())

@@ -23,15 +23,15 @@ _ALIKE = {list(RHYMES).index(name) + 1 for name in "齐支"}  # one rhyme in son
 
 def fault(lines: list[str], rhymes: Classes, seen: Collection[str], known: Collection[str]) -> str | None:
     endings = [line[-1] for line in lines[1::2]]
-    if not all(re.fullmatch("[\u4e00-\u9fff]+", line) for line in lines):
+    if not all(re.fullmatch("[\u4e00-\u9fff]+( [\u4e00-\u9fff]+)*", line) for line in lines):
         return "not all Chinese characters"
     groups = [_ALIKE, *({number} for number in range(1, len(RHYMES) + 1))]
     is_rhymed = any(all(any(rhymes.allows(one, number) for number in group) for one in endings) for group in groups)
     if not is_rhymed or len(set(endings)) < len(endings):
         return "broken rhyme"
-    if len(set(lines)) < len(lines) or any(line in seen for line in lines):
+    if len(set(lines)) < len(lines) or any(line in seen for line in lines if len(line) >= _SHORTEST_QUOTATION):
         return "repeated line"
-    if any(line in known for line in lines if len(line) >= _SHORTEST_QUOTATION):
+    if any(part in known for line in lines for part in line.split() if len(part) >= _SHORTEST_QUOTATION):
         return "line of a known work"
     return None
 

@@ -9,7 +9,7 @@ from pypinyin import Style, pinyin
 
 from mmtg import load_pipeline
 from mmtg.processing.prosody import Prosody
-from mmtg.processing.templates import parse_template
+from mmtg.processing.templates import Shape
 
 
 @pytest.fixture(scope="module", params=["stanza", "line"])
@@ -34,7 +34,7 @@ def test_any_template_is_kept_as_typed(pipe, rows):
 
 
 def test_a_template_may_be_typed_with_a_chinese_keyboard():
-    assert parse_template(" 春＿＿ ／ _ _ _\r\n") == parse_template("春__/___")
+    assert Shape(template=" 春＿＿ ／ _ _ _\r\n").template_rows == ["春＿＿", "___"]
 
 
 def test_a_chosen_rhyme_ends_the_even_lines_without_repeating(pipe):

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mmtg import load_pipeline
+from mmtg.cli import main
 from mmtg.modeling import scores
 from mmtg.modeling.candidates import Search
 from mmtg.modeling.recital import BYTES_A_LINE, LearntLines
@@ -33,6 +34,8 @@ def folder(tmp_path_factory, dataset, trained):
         "subjects": CORPORA / "zh-subjects.yaml",
         "occasions": CORPORA / "zh-occasions.yaml",
         "plain_poems": POEMS,
+        "lyric_corpus": CORPORA / "zh-lyrics.jsonl.gz",
+        "lyric_poems": 100,
         "fewest_uses": 3,
         "curriculum": "null",
         "pretraining.max_steps": 8,
@@ -136,7 +139,7 @@ def test_a_poem_goes_on_from_the_users_own_line(run, folder):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--style", "gothic"], "plain or classical"),
+        (["--style", "gothic"], "plain, lyric, classical"),
         (["--occasion", "tuesday"], "birthday, child"),
         (["--include", "老师", "--avoid", "老"], "to be avoided"),
         (["--include", "一二三四五六七八"], "No line has room"),
@@ -237,3 +240,26 @@ def test_a_spelt_number_reads_back(number):
 def test_a_packed_table_comes_back_within_its_rounding(seed):
     table = np.random.default_rng(seed).standard_normal((5, 3))
     assert np.abs(unpack(json.loads(json.dumps(pack(table)))) - table).max() <= np.abs(table).max() / 250
+
+
+def test_a_lyric_ends_its_own_lines_unless_it_has_a_melody(plain):
+    assert prompt(plain, topic="春天", style="lyric").startswith("<|lyric|><|season|>春天")
+    assert plain.processor(topic="春天", style="lyric")["line_lengths"].tolist() == [[0, 0, 0, 0]]
+    assert [*map(len, plain("春天", style="lyric", lines="3,3，7, 9")[0]["lines"])] == [3, 3, 7, 9]
+    for wrong in ("3,", "3,0", "3,x", "4"):
+        with pytest.raises(ValueError, match="their lengths as in"):
+            plain("春天", style="lyric", lines=wrong)
+
+
+def test_a_lyrics_breaths_and_sections_come_back_as_typed_and_outlast_a_revision(plain, folder, capsys):
+    template = "我__ ___\n__\u3000___\n\n_____\n___ ___"
+    main(["write", "--model", str(folder), "--style", "lyric", "--topic", "春天", "--template", template])
+    written = capsys.readouterr().out.strip()
+    assert re.fullmatch(template.replace("_", r"\w"), written)
+    poems = plain("春天", style="lyric", poem=written, rewrite=2, samples=4)
+    for poem in poems:
+        assert poem["lines"][::2] == written.replace("\n\n", "\n").split("\n")[::2]
+        assert poem["breaks"] == [2] and poem["lines"][1][2] == "\u3000"
+    assert len({poem["lines"][1] for poem in poems}) == 4
+    totals = [sum(poem["scores"].values()) for poem in poems]
+    assert totals == pytest.approx(sorted(totals, reverse=True), abs=0.01) and totals[0] > totals[-1]

@@ -22,13 +22,11 @@ class MMTGTrainingArguments(TrainingArguments):
         negative_loss: `bce` is equation 10 as the authors compute it. With `pairwise`, a passage must be likelier
             under a higher level than under a lower one.
         muon_learning_rate: If set, Muon trains the decoder's inner matrices at this rate, and AdamW the rest.
-        dropout: On what each attention and feed-forward block of the decoder adds. Llama has none of its own.
     """
 
     kl_weight: float = 0.2
     negative_loss: str = "bce"
     muon_learning_rate: float | None = None
-    dropout: float = 0.0
     remove_unused_columns: bool = False
 
     def __post_init__(self) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mmtg.data.tables import read_rows
 from mmtg.processing.layout import count_couplets
+from mmtg.processing.melody import PAUSE
 from mmtg.processing.plain import LYRIC, PLAIN
 from mmtg.training.recipe import Plain
 
@@ -45,4 +46,4 @@ def read_plain_poems(paths: Sequence[str]) -> Iterator[PlainPoem]:
                 are_lists and poem.lines and all(poem.lines) and len(poem.subjects) <= count_couplets(len(poem.lines))
             ):
                 raise ValueError(f"{path}, row {number}: give lists of lines and subjects, with two lines a subject.")
-            yield poem
+            yield poem._replace(lines=[line.replace(" ", PAUSE) for line in poem.lines])

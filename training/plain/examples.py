@@ -7,6 +7,7 @@ import numpy as np
 
 from mmtg.processing.embedding import PlainExamples
 from mmtg.processing.layout import Example, Line, count_couplets, spread_steps
+from mmtg.processing.melody import PAUSE
 from mmtg.processing.occasions import USUAL_OCCASION
 from mmtg.processing.plain import LYRIC
 from mmtg.processing.processing_mmtg import MMTGProcessor
@@ -70,7 +71,8 @@ class PlainDataset(EpochDataset):
             row.tolist() for row in np.split(tokens, np.cumsum([len(line) for line in poem.lines[:-1]], dtype=int))
         ]
         lengths = [len(line) for line in lines]
-        if poem.style == LYRIC and min(lengths) >= _SHORTEST_FREE_LINE and rng.random() < 0.7:
+        is_melody = min(lengths) < _SHORTEST_FREE_LINE or any(PAUSE in line for line in poem.lines)
+        if poem.style == LYRIC and not is_melody and rng.random() < 0.7:
             lengths = [length * (rng.random() < 0.03) for length in lengths]  # it ends its own lines
         plan = [*map(Line, steps, lengths, self._rhymes(poem, rng), self._pins(poem, lines, rng))]
         example = PlainExamples(self.style, self.speller).example(
@@ -93,6 +95,8 @@ class PlainDataset(EpochDataset):
         return [usual(line[-1]) * (index % 2 and index >= first) for index, line in enumerate(poem.lines)]
 
     def _pins(self, poem: PlainPoem, lines: list[list[int]], rng: np.random.Generator) -> list[list[int]]:
+        if any(PAUSE in line for line in poem.lines):
+            return [[token if one == PAUSE else -1 for one, token in zip(*own)] for own in zip(poem.lines, lines)]
         draw, chosen = rng.random(), int(rng.integers(len(lines)))
         if poem.acrostic or draw < 0.06:
             return [line[: index < (len(poem.acrostic) or 4)] for index, line in enumerate(lines)]

@@ -1,11 +1,9 @@
 """`MMTGTrainer`: transformers' `Trainer` with the paper's loss."""
 
 from collections import defaultdict
-from contextlib import ExitStack
 
 import torch
 from torch import nn
-from torch.nn.functional import dropout
 from torch.utils.data import Sampler
 from transformers import EvalPrediction, PreTrainedModel, Trainer
 
@@ -17,8 +15,6 @@ from mmtg.training.examples.items import Collator
 
 from .losses import bce_loss, pairwise_loss
 from .muon import MuonWithAdamW
-
-_BLOCK_ENDS = (".o_proj", ".down_proj")
 
 
 class MMTGTrainer(Trainer):
@@ -39,13 +35,6 @@ class MMTGTrainer(Trainer):
         self._terms: dict[str, torch.Tensor] = defaultdict(lambda: torch.zeros(2, device=args.device))  # sum, count
         if isinstance(self.train_dataset, EpochDataset):
             self.add_callback(CurriculumCallback(self.train_dataset))
-
-    def training_step(self, model: nn.Module, inputs: dict[str, torch.Tensor], *args: object) -> torch.Tensor:
-        blocks = [module for name, module in model.named_modules() if self.args.dropout and name.endswith(_BLOCK_ENDS)]
-        with ExitStack() as hooks:
-            for block in blocks:
-                hooks.enter_context(block.register_forward_hook(lambda *call: dropout(call[2], self.args.dropout)))
-            return super().training_step(model, inputs, *args)
 
     def compute_loss(
         self,

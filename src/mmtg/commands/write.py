@@ -41,7 +41,12 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     content.add_argument("--avoid", nargs="+", action="extend", metavar="WORD", help="words that must not")
 
     form = parser.add_argument_group("form")
-    form.add_argument("--lines", type=options.positive, metavar="N", help="(default: two a picture, at least four)")
+    form.add_argument(
+        "--lines",
+        type=_lines,
+        metavar="N|3,3,7",
+        help="how many (default: two a picture, at least four), or each one's length",
+    )
     form.add_argument("--template", help="_ is free, / ends a line, and anything else is kept: 春____/_____")
     form.add_argument("--form", help="五言, 七言, 五言绝句, 七言绝句, 五言律诗 or 七言律诗")
     form.add_argument("--tune", help="a tune of Song lyrics, such as 浣溪沙")
@@ -68,6 +73,10 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     output.add_argument("--seed", type=options.seed, help="the same seed gives the same poem")
     output.add_argument("--traditional", action="store_true", help="write traditional characters")
     output.add_argument("--json", action="store_true", help="one object a line, with what each couplet came from")
+
+
+def _lines(text: str) -> int | str:
+    return text if any(comma in text for comma in ",，、") else options.positive(text)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -120,7 +129,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _print(poem: "Poem", styler: Callable[[str], str] | None, as_json: bool, is_first: bool) -> None:
-    text = "\n".join(poem["lines"])
+    text = "\n".join("\n" * (at in poem.get("breaks", ())) + line for at, line in enumerate(poem["lines"]))
     styled = [styler(text)] if styler else []
     if as_json:
         options.print_json({**poem, "styled": styled[0].split("\n")} if styled else poem)
