@@ -71,9 +71,9 @@ class Plain:
     """The plain style. With `plain_corpus`, `corpus` is the classical verse that the model must not forget."""
 
     plain_corpus: list[str] = field(default_factory=list)
-    plain_poems: int | None = None
+    plain_poems: list[int] = field(default_factory=list)  # as in `range`: a count, or a start and a stop
     lyric_corpus: list[str] = field(default_factory=list)
-    lyric_poems: int | None = None
+    lyric_poems: list[int] = field(default_factory=list)
     classical_share: float = 0.15
     subjects: str = "corpora/zh-subjects.yaml"
     occasions: str = "corpora/zh-occasions.yaml"

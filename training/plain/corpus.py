@@ -30,8 +30,8 @@ class PlainPoem(NamedTuple):
 
 
 def read_plain_corpus(recipe: Plain) -> list[PlainPoem]:
-    lyrics = islice(read_plain_poems(recipe.lyric_corpus), recipe.lyric_poems)
-    poems = islice(read_plain_poems(recipe.plain_corpus), recipe.plain_poems)
+    lyrics = islice(read_plain_poems(recipe.lyric_corpus), *recipe.lyric_poems or [None])
+    poems = islice(read_plain_poems(recipe.plain_corpus), *recipe.plain_poems or [None])
     return [*poems, *(poem._replace(style=LYRIC) for poem in lyrics)]
 
 

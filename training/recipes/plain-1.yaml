@@ -9,10 +9,10 @@ window_lines: 8
 imagined: true
 vivid_share: 0.6
 plain_corpus: [corpora/zh-occasions.jsonl.gz]
-plain_poems: 38023
+plain_poems: 41123
 lyric_corpus: [corpora/zh-lyrics.jsonl.gz]
-lyric_poems: 3545
-classical_share: 0.1
+lyric_poems: 7140
+classical_share: 0.07
 vocabulary_size: 4600
 table_size: 0  # the classical style goes on reading pictures as classical characters
 
@@ -30,20 +30,19 @@ generation:
       {temperature: 0.9, top_k: 10, reuse_penalty: 2.0, reading_bias: 6.0, search: stanza, candidates: 6, score_weights: {}}
 
 training:
-  per_device_train_batch_size: 32
-  gradient_accumulation_steps: 3
+  per_device_train_batch_size: 16
+  gradient_accumulation_steps: 6
   per_device_eval_batch_size: 64
   bf16: auto
   adam_beta2: 0.95
   logging_steps: 25
   eval_strategy: steps
-  eval_steps: 250
+  eval_steps: 400
   save_steps: 100
   save_total_limit: 2
   seed: 2
-  dropout: 0.1
 pretraining:
-  num_train_epochs: 4
+  num_train_epochs: 1.5
   learning_rate: 2e-3
   muon_learning_rate: 4e-3
   weight_decay: 0.1
