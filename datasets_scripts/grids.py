@@ -32,7 +32,7 @@ def named_rows(path: Path, grid: Iterable[Cells], known: Collection[str]) -> Ite
     if len(places) > MAX_COLUMNS:
         raise ValueError(f"{path}: there are {len(places):,} columns, over the limit of {MAX_COLUMNS:,}. Remove some.")
     if twice := [name for name, count in Counter(names).items() if name and count > 1]:
-        raise ValueError(f"{path}: two columns are named {twice[0]}. Rename one.")
+        raise ValueError(f"{path}: two columns are named {' '.join(twice[0][:40].split())}. Rename one.")
     for number, cells in chain(top[header + 1 :], rows):
         if "".join(cells[len(names) :]).strip():
             raise ValueError(

@@ -69,7 +69,10 @@ def _sure_reading(path: Path, content: bytes) -> str:
     if unicode := [one for one in readings if one.bom or "utf_8" in one.could_be_from_charset]:
         text, is_table = str(unicode[0]), split_name(path)[1] in (".csv", ".tsv")
         if is_table and not unicode[0].bom and _FEW_SHORT_CHARACTERS.fullmatch(text):
-            raise ValueError(f"{path}: there is too little text to tell UTF-8 from GBK or Big5. Give --encoding.")
+            raise ValueError(
+                f"{path}: there is too little text to tell UTF-8 from GBK or Big5. "
+                "Save it as UTF-8 with a byte order mark, or give --encoding."
+            )
         return text
     for best in readings[:1]:
         rivals = [one for one in readings[1:] if one.chaos < best.chaos + _LEAD and one.coherence >= best.coherence]

@@ -146,6 +146,11 @@ def test_mistakes_are_named_by_the_rows_that_a_spreadsheet_shows(read, tmp_path)
         read('{"topic": "春"}\n\n{"topic": "秋", "lines": "many"}', "rows.jsonl")
 
 
+def test_a_repeated_column_is_named_on_one_line(read):
+    with pytest.raises(ValueError, match="two columns are named my notes"):
+        read('topic,"my\nnotes","My\nNotes"\n春,,')
+
+
 def test_a_long_cell_and_quotation_marks_in_tsv_are_valid(tmp_path):
     (path := tmp_path / "a.tsv").write_text(f'title\ttext\n"Ode" to joy\t{"a" * 200_000}\n"Open\t"b\n""c"""\n')
     assert [tuple(row.values()) for _, row in read_rows(path)] == [('"Ode" to joy', "a" * 200_000), ('"Open', 'b\n"c"')]
