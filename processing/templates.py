@@ -201,7 +201,7 @@ def _count_lines(shape: Shape, pattern: list[TemplateLine], layers: dict[str, li
     counts = {name: len(layer) for name, layer in layers.items()}
     if len(pattern) > 1:
         counts[str(shape.tune or shape.form)] = len(pattern)
-    if shape.lines is not None and "the lengths" not in layers:
+    if shape.lines is not None and not isinstance(shape.lines, str):
         counts["the line count"] = shape.lines
     if len(set(counts.values())) > 1:
         found = ", ".join(f"{count} by {name}" for name, count in counts.items())

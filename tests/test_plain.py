@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import islice
 
 import numpy as np
 import parts
@@ -19,7 +20,10 @@ from mmtg.processing.encoders import Encoder
 from mmtg.processing.packing import pack, unpack
 from mmtg.processing.subjects import Subjects
 from mmtg.processing.texts import spell_numbers
+from mmtg.training.examples.curriculum import Schedule
 from mmtg.training.plain.corpus import read_plain_poems
+from mmtg.training.plain.examples import PlainDataset
+from mmtg.training.plain.levels import LevelledLyrics
 from mmtg.training.poet.phases import train
 
 CORPORA = parts.ROOT / "corpora"
@@ -37,7 +41,8 @@ def folder(tmp_path_factory, dataset, trained):
         "lyric_corpus": CORPORA / "zh-lyrics.jsonl.gz",
         "lyric_poems": 100,
         "fewest_uses": 3,
-        "curriculum": "null",
+        "curriculum.max_steps": 2,
+        "curriculum.negative_loss": "bce",
         "pretraining.max_steps": 8,
         "generation": "{search: line, candidates: 4, guidance_scale: 1.0, styles: {classical: {search: stanza}}}",
     }
@@ -263,3 +268,21 @@ def test_a_lyrics_breaths_and_sections_come_back_as_typed_and_outlast_a_revision
     assert len({poem["lines"][1] for poem in poems}) == 4
     totals = [sum(poem["scores"].values()) for poem in poems]
     assert totals == pytest.approx(sorted(totals, reverse=True), abs=0.01) and totals[0] > totals[-1]
+
+
+def test_a_lyrics_level_says_how_many_of_its_subjects_are_its_own(plain):
+    poems = [*islice(read_plain_poems([CORPORA / "zh-lyrics.jsonl.gz"]), 300)]
+    poems = [poem._replace(style="lyric") if at % 3 else poem for at, poem in enumerate(poems)]
+    levelled = LevelledLyrics(PlainDataset(poems, plain.processor, 4, seed=0), Schedule(), None)
+    for levelled.epoch, levels in ((0, {5, 1}), (3, {5, 4, 3, 2, 1})):
+        own = {level: [] for level in levels}
+        for index, at in enumerate(levelled.order):
+            (example, level, _), poem = levelled[index], poems[at]
+            assert level == 5 or poem.style == "lyric"
+            if len(poem.subjects) == 2 and all(pictures := example.words[1:3]):
+                own[level] += [
+                    words == plain.processor.speller.whole([one]) for words, one in zip(pictures, poem.subjects)
+                ]
+        assert {level: np.mean(found) for level, found in own.items()} == {
+            level: {5: 1, 4: 0.5}.get(level, 0) for level in levels
+        }

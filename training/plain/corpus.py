@@ -1,11 +1,13 @@
 """Poems that were written for an occasion and a row of subjects."""
 
+import sys
 import zlib
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from mmtg.data.passages import couplet_keys
 from mmtg.data.tables import read_rows
 from mmtg.processing.layout import count_couplets
 from mmtg.processing.melody import PAUSE
@@ -29,10 +31,15 @@ class PlainPoem(NamedTuple):
         return zlib.crc32(self.lines[0].encode()) % _ONE_HELD_OUT_IN == 0
 
 
-def read_plain_corpus(recipe: Plain) -> list[PlainPoem]:
-    lyrics = islice(read_plain_poems(recipe.lyric_corpus), *recipe.lyric_poems or [None])
-    poems = islice(read_plain_poems(recipe.plain_corpus), *recipe.plain_poems or [None])
-    return [*poems, *(poem._replace(style=LYRIC) for poem in lyrics)]
+def read_plain_corpus(recipe: Plain, held_out: set[int]) -> list[PlainPoem]:
+    """Without any poem that has a couplet whose key is in `held_out`."""
+    parts = {PLAIN: (recipe.plain_corpus, recipe.plain_poems), LYRIC: (recipe.lyric_corpus, recipe.lyric_poems)}
+    return [
+        poem._replace(style=style)
+        for style, (paths, stretch) in parts.items()
+        for poem in islice(read_plain_poems(paths), *stretch or [sys.maxsize])
+        if held_out.isdisjoint(couplet_keys(poem.lines))
+    ]
 
 
 def read_plain_poems(paths: Sequence[str]) -> Iterator[PlainPoem]:

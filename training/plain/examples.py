@@ -43,7 +43,7 @@ class PlainDataset(EpochDataset):
         if self.extra is not None and index >= len(self.poems):
             self.extra.epoch = self.epoch
             return self.extra[index - len(self.poems)]
-        return Item(self._example(self.poems[index], self.rng(index)))
+        return Item(self.example(self.poems[index], self.rng(index)))
 
     def lengths(self) -> np.ndarray:
         own = [len(",".join([poem.title, *poem.subjects, *poem.lines])) for poem in self.poems]
@@ -52,7 +52,7 @@ class PlainDataset(EpochDataset):
         self.extra.epoch = self.epoch
         return np.concatenate([own, self.extra.lengths()])
 
-    def _example(self, poem: PlainPoem, rng: np.random.Generator) -> Example:
+    def example(self, poem: PlainPoem, rng: np.random.Generator) -> Example:
         subjects = poem.subjects if rng.random() > 0.07 else []
         steps = spread_steps(len(subjects) or min(count_couplets(len(poem.lines)), 5), len(poem.lines))
         pictures = [[subject] for subject in subjects] or [[] for _ in range(steps[-1] + 1)]

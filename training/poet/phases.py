@@ -19,10 +19,11 @@ from mmtg.training.examples.curriculum import PAPER_STAGES, Schedule
 from mmtg.training.examples.epochs import EpochDataset, LevelledDataset, TextDataset
 from mmtg.training.examples.imagination import Imagination, sample_photos
 from mmtg.training.examples.items import ExampleMaker
-from mmtg.training.examples.texts import Works, most_vivid, read_works, split_works, training_pieces
+from mmtg.training.examples.texts import Works, held_out_couplets, most_vivid, read_works, split_works, training_pieces
 from mmtg.training.lora import add_lora, save_adapter
 from mmtg.training.plain.corpus import PlainPoem, read_plain_corpus
 from mmtg.training.plain.examples import PlainDataset
+from mmtg.training.plain.levels import LevelledLyrics
 from mmtg.training.recipe import Recipe
 from mmtg.training.run_folder import Run, last_whole_checkpoint
 
@@ -44,6 +45,8 @@ def train(recipe: Recipe, corpus: Works | None = None, overwrite: bool = False) 
     }
     if not phases:
         raise ValueError("The recipe trains nothing. Give `pretraining`, `curriculum` or both.")
+    if recipe.plain.lyric_corpus and "curriculum" in phases and phases["curriculum"].negative_loss == "pairwise":
+        raise ValueError("The levels of `lyric_corpus` have no rivals. Give `negative_loss: bce`.")
     if not 0 < recipe.mix.imagined_share < 1:
         raise ValueError(f"imagined_share is {recipe.mix.imagined_share}. Give a share between 0 and 1.")
     if not 0 < recipe.texts.vivid_share <= 1 or (recipe.texts.vivid_share < 1 and not recipe.mix.imagined):
@@ -61,7 +64,7 @@ def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingAr
     seed = next(iter(phases.values())).seed
     with state.main_process_first():
         corpus = corpus or read_works(recipe.texts, data)
-        plain = read_plain_corpus(recipe.plain)
+        plain = read_plain_corpus(recipe.plain, held_out_couplets(data))
         compare_data(run, recipe, data, corpus, plain)
         model, processor, counts, new_tokens = assemble_for(run, recipe, data, corpus, plain, seed)
         run.begin()
@@ -80,11 +83,15 @@ def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingAr
         logger.info("Phase: %s", phase)
         if args.use_cpu and args.bf16:  # there the fused attention's backward pass takes a fifth of a step
             model.decoder.set_attn_implementation("eager")
-        datasets = (
-            _text_datasets(works, plain, recipe.plain.classical_share, data, maker, seed)
-            if phase == "pretraining"
-            else _levelled_datasets(recipe, schedule, works, data, maker, args)
-        )
+        if plain:
+            datasets = _plain_datasets(
+                recipe, schedule if phase == "curriculum" else None, works, plain, data, maker, args.seed
+            )
+        elif phase == "pretraining":
+            validation = TextDataset(split_works(data, "validation"), maker, seed)
+            datasets = {"train_dataset": TextDataset(works, maker, seed), "eval_dataset": validation}
+        else:
+            datasets = {**_levelled_datasets(recipe, schedule, works, data, maker, args)}
         trainer = MMTGTrainer(trained, args, processing_class=processor, **datasets)
         trainer.train(resume_from_checkpoint=last_whole_checkpoint(Path(args.output_dir)))
         logger.info("Validation: %s", trainer.evaluate())
@@ -100,18 +107,26 @@ def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingAr
         write_card(out, model.config, recipe.card, is_adapter=recipe.parts.lora is not None)
 
 
-def _text_datasets(
-    works: list[Work], plain: list[PlainPoem], classical_share: float, data: EPassages, maker: ExampleMaker, seed: int
+def _plain_datasets(
+    recipe: Recipe,
+    schedule: Schedule | None,
+    works: list[Work],
+    plain: list[PlainPoem],
+    data: EPassages,
+    maker: ExampleMaker,
+    seed: int,
 ) -> dict[str, object]:
-    validation = TextDataset(split_works(data, "validation"), maker, seed)
-    if not plain:
-        return {"train_dataset": TextDataset(works, maker, seed), "eval_dataset": validation}
-    learnt, held_out = ([poem for poem in plain if poem.is_held_out == flag] for flag in (False, True))
-    classical = TextDataset(works, maker, seed, round(len(learnt) * classical_share / (1 - classical_share)))
-    settings = maker.processor, maker.config.embedding_size, seed
+    settings, share = (maker.processor, maker.config.embedding_size, seed), recipe.plain.classical_share
+    learnt = [poem for poem in plain if not poem.is_held_out]
+    train = PlainDataset(learnt, *settings, TextDataset(works, maker, seed, round(len(learnt) * share / (1 - share))))
+    validation: dict[str, EpochDataset] = {"dataset": TextDataset(split_works(data, "validation"), maker, seed)}
+    for style in sorted({poem.style for poem in plain if poem.is_held_out}):
+        validation[style] = PlainDataset(
+            [poem for poem in plain if poem.is_held_out and poem.style == style], *settings
+        )
     return {
-        "train_dataset": PlainDataset(learnt, *settings, classical),
-        "eval_dataset": {"classical": validation} | ({"plain": PlainDataset(held_out, *settings)} if held_out else {}),
+        "train_dataset": LevelledLyrics(train, schedule, recipe.mix.epoch_size) if schedule else train,
+        "eval_dataset": validation,
     }
 
 
