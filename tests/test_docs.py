@@ -26,7 +26,7 @@ FEW = "--inputs 1 --samples 1 --poems 1 --no-bertscore"
 ADDED = {
     "train": SHORT,
     "train starter": f"{SHORT} corpus=lyrics dataset=tiny-passages pretraining.per_device_train_batch_size=2",
-    "train plain": f"{SHORT} corpus=lyrics dataset=tiny-passages plain_poems=200",
+    "train plain": f"{SHORT} corpus=lyrics dataset=tiny-passages plain_poems=200 lyric_poems=50",
     "evaluate": FEW,
     "variants": f"{FEW} --only gpt2 --set pretraining.max_steps=1 curriculum.max_steps=1 training.bf16=false "
     "training.per_device_train_batch_size=2",

@@ -24,6 +24,15 @@ def test_the_paper_recipe_runs_on_chinese_clip_and_gpt2(run, tmp_path, dataset, 
     assert all(line and "[" not in line for line in poem["lines"])
 
 
+def test_the_lyrics_recipe_teaches_a_pretrained_model_to_keep_a_melody(run, tmp_path, dataset, pool):
+    parts = [f"dataset={dataset}", f"decoder={save_gpt2(tmp_path / 'gpt2')}", "corpus=[]", "model.hidden_size=16"]
+    run(
+        "train", "lyrics", *parts, "pretraining.max_steps=2", "curriculum.max_steps=2", f"output_dir={tmp_path / 'out'}"
+    )
+    (poem,) = load_pipeline(tmp_path / "out")(topic="故乡", images=[pool / "0.png"], lines="3,3,7,9", seed=0)
+    assert [*map(len, poem["lines"])] == [3, 3, 7, 9]
+
+
 @pytest.mark.parametrize("last_step", [5, 7], ids=["within an epoch", "at an epoch's end"])
 def test_a_killed_run_resumes_to_the_same_weights(tmp_path, dataset, trained, monkeypatch, last_step):
     recipe = tiny_recipe(dataset, tmp_path, "curriculum.save_steps=1")
