@@ -85,7 +85,10 @@ class Search:
                 [self._surprise(row, part % SPELLING) for part in token_ids.split(_ROWS_SCORED_AT_ONCE)]
             )
         written, words = self._written(token_ids), self.inputs["word_ids"][row] if "word_ids" in self.inputs else None
-        return Evidence(token_ids, written, surprise * written, plan, reading, words, self.settings, self.model)
+        parallel = self.inputs["parallel_lines"][row] if "parallel_lines" in self.inputs else None
+        return Evidence(
+            token_ids, written, surprise * written, plan, reading, words, self.settings, self.model, parallel
+        )
 
     def _surprise(self, row: int, token_ids: torch.Tensor) -> torch.Tensor:
         """With no token pinned. So the kept lines of a revision count, and a new line gains by leading into them."""

@@ -53,13 +53,14 @@ class MMTGGenerationMixin(GenerationMixin):
         *,
         token_classes: torch.Tensor | None = None,
         banned_ids: torch.Tensor | None = None,
+        parallel_lines: torch.Tensor | None = None,
         encoding: Encoding | None = None,
         **kwargs: Any,
     ) -> torch.Tensor | ModelOutput:
         """Takes what `MMTGProcessor` returns, and transformers' options. It adds those of `Settings`.
 
         `guidance_scale` is against the same prompt and plan without the experiences. `encoding` is what
-        `encode_experiences` made of these inputs, if that is known.
+        `encode_experiences` made of these inputs, if that is known. `parallel_lines` is for the pipeline's scorers.
         """
         setting = look_up(kwargs, generation_config, self.generation_config)
         if setting("prefill_chunk_size"):
@@ -156,8 +157,8 @@ class MMTGGenerationMixin(GenerationMixin):
         size = len(self.token_table.rows)
         if token_classes is None:
             token_classes = torch.tensor([[0], [0], [1]], device=self.device).expand(3, size)
-        rhyme, tone, is_letter = pad(token_classes, (0, size - token_classes.shape[1]))
-        return TokenClasses(rhyme, tone, is_letter.bool())
+        rhyme, tone, is_letter, *rest = pad(token_classes, (0, size - token_classes.shape[1]))
+        return TokenClasses(rhyme, tone, is_letter.bool(), *rest)
 
     def _spell_pins(self, sequences: torch.Tensor, plan: PlanTensors) -> None:
         """Put each pin that carries a spelling in the place of the token that stood in for it."""

@@ -1,6 +1,6 @@
 """What the pipeline needs of a processor. It imports none, so that it travels with a saved model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
 import torch
@@ -36,6 +36,17 @@ class Planned(Protocol):
     @property
     def breaks(self) -> Sequence[int]:
         """The lines that open a new section."""
+
+    @property
+    def first_steps(self) -> Sequence[int]:
+        """Each stanza's. The parts of a long tune may share a step."""
+
+    @property
+    def book(self) -> Hashable:
+        """What decides the rhymes and tones. Plans share a batch only if they share this."""
+
+    def present(self, lines: Sequence[str], traditional: bool, /) -> tuple[str, str]:
+        """The poem's title, and its text with punctuation and stanzas."""
 
     def spell(self, lines: Sequence[str], traditional: bool, /) -> list[str]:
         """A poem's first lines, as the user is to read them."""

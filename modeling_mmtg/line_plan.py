@@ -14,6 +14,8 @@ from .configuration_mmtg import MMTGConfig
 
 # A pin may carry a spelling that the vocabulary lacks, as `token + SPELLING * code point`.
 SPELLING = 2**20
+# A rhyme of a book that the model was not taught is `the nearest that it knows + OTHER_BOOK * the book's class`.
+OTHER_BOOK = 2**8
 
 
 class Places(NamedTuple):
@@ -100,13 +102,14 @@ class PlanEmbedding(nn.Module):
     def forward(self, places: Places, plan: PlanTensors, token_embedding: nn.Module) -> torch.Tensor:
         length = at_lines(plan.line_lengths, places.line)
         pin, distance = next_pins(places, plan)
-        if (highest := int(plan.line_rhymes.max())) >= self.rhyme.num_embeddings:
+        rhymes = plan.line_rhymes.clamp(min=0) % OTHER_BOOK
+        if (highest := int(rhymes.max())) >= self.rhyme.num_embeddings:
             raise ValueError(f"The plan has rhyme class {highest}, and the model knows {len(self.rhyme.weight) - 1}.")
         return (
             _look_up(self.tokens_left, (length - places.written + 1) * (length > 0))
             + _look_up(self.line_length, length)
             + _look_up(self.lines_left, plan.num_lines[:, None] - places.line)
-            + self.rhyme(at_lines(plan.line_rhymes, places.line).clamp(min=0))
+            + self.rhyme(at_lines(rhymes, places.line))
             + self.tone(next_tones(places, plan))
             + _look_up(self.pin_distance, distance)
             + self.pin(token_embedding(pin)) * (distance > 0)[..., None]

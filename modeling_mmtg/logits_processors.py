@@ -13,7 +13,7 @@ from transformers.utils import ModelOutput
 
 from .configuration_mmtg import MMTGConfig
 from .line_plan import SPELLING, Places, PlanTensors, at_lines, locate, next_pins, next_tones
-from .rhyming import rhyming_tokens
+from .rhyming import opening_tokens, rhyming_tokens
 from .vocabulary_bridge import Reading
 
 _GROWTH_TOKENS = 8
@@ -25,6 +25,7 @@ class TokenClasses(NamedTuple):
     rhyme: torch.Tensor
     tone: torch.Tensor
     is_letter: torch.Tensor  # whether the token is one character of a word, and so fills one place of a template
+    rhyming_tone: torch.Tensor | None = None  # its tone at the end of a rhyming line, if the processor knows that
 
 
 class Guidance(LogitsProcessor):
@@ -135,8 +136,12 @@ class PlanEnforcer(LogitsProcessor):
         length, tone = at_lines(plan.line_lengths, here.line), next_tones(here, plan)
         limit = torch.where(length > 0, length, config.max_line_length)
 
-        allowed = (classes.is_letter | (length == 0)) & ((classes.tone == tone) | (tone == 0))
-        rhyming = rhyming_tokens(input_ids, everywhere, plan, classes.rhyme)
+        tones, rhyming = classes.tone, rhyming_tokens(input_ids, everywhere, plan, classes.rhyme)
+        is_rhyme = (here.written + 1 >= length) & (at_lines(plan.line_rhymes, here.line) != 0)
+        if classes.rhyming_tone is not None and (is_rhyme & (tone > 0)).any():
+            tones = torch.where(is_rhyme, classes.rhyming_tone, tones)
+            rhyming &= opening_tokens(input_ids, everywhere, plan, classes.rhyme, classes.rhyming_tone) | (tone == 0)
+        allowed = (classes.is_letter | (length == 0)) & ((tones == tone) | (tone == 0))
         # A small vocabulary may run out of a rhyme. One that the model chose for itself is then given up.
         exhausted = ~(rhyming & allowed & scores.isfinite()).any(-1, keepdim=True)
         rhyming |= exhausted & (at_lines(plan.line_rhymes, here.line) < 0)

@@ -90,8 +90,8 @@ class MMTGPipeline(Pipeline, Generic[PlanT]):
         with _RANDOM_STATE, torch.random.fork_rng(enabled=call.seed is not None):
             if call.seed is not None:
                 torch.manual_seed(call.seed)
-            for style in dict.fromkeys(draft.plan.style for draft in new):
-                alike = [draft for draft in new if draft.plan.style == style]
+            for style, book in dict.fromkeys((draft.plan.style, draft.plan.book) for draft in new):
+                alike = [draft for draft in new if (draft.plan.style, draft.plan.book) == (style, book)]
                 size = 1 if settings_of(self.model, self._generation(style, call)).search == "line" else call.batch_size
                 for start in range(0, len(alike), size):
                     self._write_stanza(alike[start : start + size], call)
@@ -121,9 +121,8 @@ class MMTGPipeline(Pipeline, Generic[PlanT]):
             draft.stanzas.append(candidates)
 
     def _show(self, draft: Draft[PlanT], line_steps: list[int], call: Call, passage: list[int], count: int) -> None:
-        steps: list[int] = []
-        for own in (*(stanza.line_steps for stanza in draft.stanzas), line_steps[:count]):
-            steps += [step + max(steps, default=-1) + 1 for step in own]
+        parts = (*(stanza.line_steps for stanza in draft.stanzas), line_steps[:count])
+        steps = [first + step for first, own in zip(draft.plan.first_steps, parts) for step in own]
         tokens = [token for stanza in draft.stanzas for token in stanza.passages[0]] + passage
         if call.on_lines and count:
             call.on_lines(

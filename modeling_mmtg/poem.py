@@ -27,6 +27,8 @@ class Couplet(TypedDict):
 
 class Poem(TypedDict):
     topic: str
+    title: str
+    text: str  # the lines with their punctuation and stanzas
     style: NotRequired[str]
     occasion: NotRequired[str]
     lines: list[str]
@@ -56,8 +58,8 @@ class Explainer(Generic[PlanT]):
     def _poem(self, plan: PlanT, stanzas: Sequence[Candidates], rank: int) -> Poem:
         lines, steps = self._lines_at(plan, stanzas, rank), plan.steps
         couplets: list[Couplet] = []
-        first_line = first_step = 0
-        for stanza in stanzas:
+        first_line = 0
+        for stanza, first_step in zip(stanzas, plan.first_steps):
             own = lines[first_line : first_line + len(stanza.line_steps)]
             starts = range(0, max(len(own) - 1, 1), 2)
             for start in starts:
@@ -82,8 +84,9 @@ class Explainer(Generic[PlanT]):
                 if words[0] and self.model.config.clue_tokens:
                     couplet["clues"] = self._clues(stanza.pictures[step], words[0])
                 couplets.append(couplet)
-            first_line, first_step = first_line + len(own), first_step + len(stanza.pictures)
-        poem = Poem(topic=plan.title, lines=lines, couplets=couplets)
+            first_line += len(own)
+        title, whole = plan.present(lines, self.traditional)
+        poem = Poem(topic=plan.title, lines=lines, couplets=couplets, title=title, text=whole)
         if plan.style:
             poem["style"] = plan.style
         if plan.occasion:

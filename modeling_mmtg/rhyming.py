@@ -9,6 +9,8 @@ import torch
 
 from .line_plan import SPELLING, Places, PlanTensors, at_lines
 
+_WORDS_FOR_EACH_LINE = 6
+
 
 def settle_rhymes(
     input_ids: torch.Tensor, places: Places, line_rhymes: torch.Tensor, token_rhymes: torch.Tensor
@@ -32,6 +34,27 @@ def rhyming_tokens(
     rows, lines = ((plan.line_rhymes != 0) & (used >= 0)).nonzero().T
     fits[rows, used[rows, lines] % SPELLING] = False
     return fits | (rhyme == 0)
+
+
+def opening_tokens(
+    input_ids: torch.Tensor, places: Places, plan: PlanTensors, token_rhymes: torch.Tensor, token_tones: torch.Tensor
+) -> torch.Tensor:
+    """The tokens with which a group's first line may choose its class, `(batch, vocabulary)`. Other lines take any.
+
+    The class must have words to spare for all the group's lines, in their tones. A change of rhyme takes a new class.
+    """
+    rhymes = settle_rhymes(input_ids, places, plan.line_rhymes, token_rhymes)
+    group = at_lines(rhymes, places.line[:, -1:])
+    classes, members = token_rhymes.unique(return_inverse=True)
+    is_last = (plan.line_lengths - 1)[..., None] == torch.arange(plan.line_tones.shape[-1], device=group.device)
+    tones = torch.arange(3, device=group.device)
+    needed = (((plan.line_tones * is_last).sum(-1)[..., None] == tones) & (rhymes == group)[..., None]).sum(1)
+    has_tone = (token_tones[:, None] == tones) | (tones == 0)
+    words = needed.new_zeros(len(classes), 3).index_add(0, members, has_tone.long())
+    room = torch.where(needed[:, None] > 0, words / needed[:, None], torch.inf).amin(-1)  # (batch, classes)
+    room = room * (room >= 1) * (classes > 0)
+    room = torch.where((rhymes[..., None] == classes).any(1), room.clamp(max=0.5), room)
+    return (room >= room.amax(-1, keepdim=True).clamp(max=_WORDS_FOR_EACH_LINE))[:, members] | (group >= 0)
 
 
 def carry_rhymes(line_rhymes: torch.Tensor, token_rhymes: torch.Tensor, earlier: Iterable[tuple[int, int]]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
-from torch.nn.functional import pad
+from torch.nn.functional import cosine_similarity, pad
 
 from .generation_mmtg import MMTGGenerationMixin
 from .line_plan import SPELLING, PlanTensors, at_lines, locate
@@ -23,6 +23,7 @@ class Evidence(NamedTuple):
     word_ids: torch.Tensor | None  # (1 + 2 * steps, words, width): the words of the topic, the pictures and the texts
     settings: Settings
     model: MMTGGenerationMixin
+    parallel_lines: torch.Tensor | None = None  # (lines,): those that should be parallel to the one before
 
     @property
     def nothing(self) -> torch.Tensor:
@@ -142,6 +143,27 @@ def forced_endings(evidence: Evidence) -> torch.Tensor:
     """The mean surprise of a line's last token, which is high where a word is there for the rhyme."""
     surprise = evidence.by_line(evidence.surprise)
     return surprise.gather(-1, ((surprise >= 0).sum(-1, keepdim=True) - 1).clamp(min=0))[..., 0].mean(-1)
+
+
+@scorer(4.0)
+def parallelism(evidence: Evidence) -> torch.Tensor:
+    """In the couplets that should be parallel, how alike the decoder's embeddings of facing tokens are.
+
+    Words of one kind, such as colours or numbers, have like embeddings. A token that faces itself gains nothing.
+    """
+    if evidence.parallel_lines is None:
+        return evidence.nothing
+    lines = evidence.by_line()
+    (answers,) = evidence.parallel_lines[: lines.shape[1]].nonzero().T
+    return facing_likeness(lines[:, answers - 1].flatten(1), lines[:, answers].flatten(1), evidence.model)
+
+
+def facing_likeness(first: torch.Tensor, second: torch.Tensor, model: MMTGGenerationMixin) -> torch.Tensor:
+    """The mean over the last axis, which is padded with -1."""
+    table, faces = model.get_input_embeddings().weight.detach(), (first >= 0) & (second >= 0)
+    centre = table.mean(0)
+    likeness = cosine_similarity(table[first] - centre, table[second] - centre, dim=-1).float()
+    return (likeness * faces * (first != second)).sum(-1) / faces.sum(-1).clamp(min=1)
 
 
 def _new_runs(evidence: Evidence, size: int) -> torch.Tensor:

@@ -16,6 +16,8 @@ END_TOKEN = "<|end|>"
 IGNORED_LABEL = -100
 # A pin may carry a spelling that the vocabulary lacks, as `token + SPELLING * code point`.
 SPELLING = 2**20
+# A rhyme of a book that the model was not taught is `the nearest that it knows + OTHER_BOOK * the book's class`.
+OTHER_BOOK = 2**8
 
 Words = Sequence[Sequence[int]]  # each word's tokens
 
@@ -28,6 +30,7 @@ class Line(NamedTuple):
     rhyme: int = 0
     pins: Sequence[int] = ()  # a token id for each position, or -1
     tones: Sequence[int] = ()  # 1 (level), 2 (oblique) or 0 for each position
+    is_parallel: bool = False  # to the line before
 
 
 @dataclass
@@ -83,6 +86,8 @@ def collate(examples: Sequence[Example], pad_token_id: int) -> dict[str, torch.T
         batch["word_ids"] = _pad_words(examples, batch["step_mask"].shape[1])
     if any(example.banned for example in examples):
         batch["banned_ids"] = _pad_lines([example.banned for example in examples], -1)
+    if any(line.is_parallel for example in examples for line in example.plan):
+        batch["parallel_lines"] = _pad([[line.is_parallel for line in example.plan] for example in examples], 0)
     if known:
         labels = [[IGNORED_LABEL] * len(example.prompt_ids) + example.passage_ids for example in examples]
         batch["labels"] = _pad(labels, IGNORED_LABEL)

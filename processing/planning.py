@@ -5,17 +5,20 @@ Nothing is loaded to make it, so a refusal is quick.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from .album import name_of
+from .fitting import TemplateLine
 from .layout import Example, Line, count_couplets, spread_steps
 from .melody import PAUSE, Melody
 from .plain import CLASSICAL, LYRIC, PLAIN, PlainStyle
+from .prosody import Book
 from .request import Request
 from .rhymes import choose_rhymes
-from .spelling import Speller
-from .templates import TemplateLine, is_regulated, make_template
+from .spelling import Speller, rhyme_code
+from .templates import is_classical, make_template
 from .texts import keep_typed, normalize_text, spell_numbers
+from .typesetting import make_title, typeset
 from .wording import check_avoided, pinned_text, place_words
 
 FEWEST_USUAL_LINES = 4
@@ -30,6 +33,7 @@ class Plan:
     occasion: str | None
     included: list[tuple[int, str]]  # each word with its step
     banned: list[str]
+    book: Book
     examples: Sequence[Example] = ()  # one for each stanza, once the experiences are embedded
     readings: Sequence[tuple[list[str], list[str]]] = ()  # in the plain style, each step's picture and text as words
 
@@ -53,6 +57,22 @@ class Plan:
     @property
     def breaks(self) -> list[int]:
         return self.request.shape.breaks
+
+    @property
+    def first_steps(self) -> list[int]:
+        return [lines[0].step for lines in self.stanzas]
+
+    def present(self, lines: Sequence[str], traditional: bool) -> tuple[str, str]:
+        """The title, and the lines with their punctuation and stanzas."""
+        shape, pasted = self.request.shape, self.request.shape.poem_stanzas
+        if self.breaks or shape.tune:
+            breaks = self.breaks or [at for at, line in enumerate(self.template) if line.opens]
+        elif len(pasted) == len(lines):
+            breaks = [pasted.index(stanza) for stanza in set(pasted) - {0}]
+        else:
+            breaks = [*accumulate(map(len, self.stanzas[:-1]))]
+        text = typeset(lines, self.template, shape, breaks, punctuate=self.style != LYRIC)
+        return make_title(self.title, shape, lines, traditional), text
 
     def spell(self, lines: Sequence[str], traditional: bool) -> list[str]:
         """The lines in the script asked for. What the user typed stays as it was typed."""
@@ -90,18 +110,21 @@ class Planner:
         template = make_template(shape, prosody, *usual, regulated=style in (None, CLASSICAL))
         num_steps = given or min(count_couplets(len(template)), self.max_steps)
         steps, count = spread_steps(num_steps, len(template)), -(-num_steps // self.max_steps)
-        choose_rhymes(template, [step * count // num_steps for step in steps], shape, prosody)
-        placed = place_words(request.include, template, prosody)
+        book = prosody.book(shape.rhyme_book).for_scheme((line.group, line.last_tone) for line in template)
+        choose_rhymes(template, [step * count // num_steps for step in steps], shape, prosody, book)
+        placed = place_words(request.include, template, book)
         check_avoided(request.avoid, template)
         sung = (replace(line, pins=line.pins | dict.fromkeys(_breaths(line, style), PAUSE)) for line in template)
-        lines = map(self._line, steps, sung)
+        lines = (self._line(step, line, book) for step, line in zip(steps, sung))
         stanzas = [list(part) for _, part in groupby(lines, lambda line: line.step * count // num_steps)]
+        if shape.tune:
+            stanzas = [part for stanza in stanzas for part in _in_parts(stanza, self.max_lines)]
         if (most := max(map(len, stanzas))) > self.max_lines:
             raise ValueError(f"That is {most} lines at once, and the model writes {self.max_lines}. Ask for fewer.")
         included = [(steps[line], normalize_text(word)) for line, word in zip(placed, request.include)]
         occasion, ruled_out = self._occasion(request, style, template)
         banned = [*map(normalize_text, request.avoid), *ruled_out]
-        return Plan(request, template, stanzas, style, occasion, included, banned)
+        return Plan(request, template, stanzas, style, occasion, included, banned, book)
 
     def _style(self, request: Request) -> str | None:
         if self.plain is None:
@@ -110,7 +133,7 @@ class Planner:
             return None
         if request.style not in (None, *(styles := [*self.plain.tables["styles"], CLASSICAL])):
             raise ValueError(f"This model has no style {request.style}. Choose one of: {', '.join(styles)}.")
-        return request.style or (CLASSICAL if is_regulated(request.shape, self.speller.prosody) else PLAIN)
+        return request.style or (CLASSICAL if is_classical(request.shape, self.speller.prosody) else PLAIN)
 
     def _occasion(
         self, request: Request, style: str | None, template: list[TemplateLine]
@@ -124,7 +147,7 @@ class Planner:
         occasion = occasions.named(request.occasion) if request.occasion else occasions.infer(heading or rest)
         return occasion, occasions.ruled_out(occasion, f"{heading} {rest}")
 
-    def _line(self, step: int, line: TemplateLine) -> Line:
+    def _line(self, step: int, line: TemplateLine, book: Book) -> Line:
         if self.subwords and len(line.pins) == line.length > 0:  # a line that a revision keeps
             pins = self.speller.as_typed(["".join(character for _, character in sorted(line.pins.items()))])[0]
             planned, unit = Line(step, len(pins), pins=pins), "tokens"
@@ -132,12 +155,20 @@ class Planner:
             width = max(line.pins, default=-1) + 1
             pins = [self.speller.pin(line.pins[place]) if place in line.pins else -1 for place in range(width)]
             tones = line.tones if any(line.tones) else ()
-            planned, unit = Line(step, 0 if self.subwords else line.length, line.rhyme, pins, tones), "characters"
+            length, rhyme = 0 if self.subwords else line.length, rhyme_code(line.rhyme, book)
+            planned, unit = Line(step, length, rhyme, pins, tones, line.is_parallel), "characters"
         if planned.length > self.max_line_length:
             raise ValueError(
                 f"A line has {planned.length} {unit}, and the model writes {self.max_line_length}. Shorten it."
             )
         return planned
+
+
+def _in_parts(lines: list[Line], most: int) -> list[list[Line]]:
+    """A tune of more lines than the model writes at once, in nearly equal runs of whole couplets."""
+    count = -(-len(lines) // max(most // 2 * 2, 2))
+    size = 2 * -(-len(lines) // (2 * count))
+    return [lines] if len(lines) <= most else [lines[start : start + size] for start in range(0, len(lines), size)]
 
 
 def _breaths(line: TemplateLine, style: str | None) -> dict[int, str]:

@@ -12,7 +12,7 @@ from .experiences import split_batch
 from .layout import END_TOKEN, LINE_TOKEN, START_TOKEN, Example, collate
 from .plain import PlainStyle, PlainTables
 from .planning import Plan, Planner
-from .prosody import Prosody, ProsodyTables
+from .prosody import Book, Prosody, ProsodyTables
 from .request import as_request
 from .spelling import Speller
 from .texts import normalize_text
@@ -36,7 +36,7 @@ class MMTGProcessor(ProcessorMixin):
         max_prompt_length: The most tokens in the prompt.
         line_length: The length of a line that nothing else fixes. With 0 the model chooses.
         subwords: Whether a token is usually longer than a character. Such a model cannot keep a template.
-        prosody: Rhyme classes, tones, forms and tunes, as `prosody.py` describes them.
+        prosody: Rhyme books, forms and tunes, as `prosody.py` describes them.
         plain: The subjects, occasions and keywords of the plain style, if the model has it.
     """
 
@@ -118,11 +118,13 @@ class MMTGProcessor(ProcessorMixin):
         ]
 
     def tensors(self, plans: Sequence[Plan], stanza: int = 0) -> dict[str, torch.Tensor]:
-        return self.pad([plan.examples[stanza] for plan in plans])
+        """The plans must have one `book`."""
+        return self.pad([plan.examples[stanza] for plan in plans], plans[0].book)
 
-    def pad(self, examples: Sequence[Example]) -> dict[str, torch.Tensor]:
-        """The batch, with `token_classes`: each token's rhyme class, its tone, and whether it is one letter."""
-        return collate(examples, self.speller.pad) | {"token_classes": self.speller.classes.clone()}
+    def pad(self, examples: Sequence[Example], book: Book | None = None) -> dict[str, torch.Tensor]:
+        """The batch, with `token_classes`: what `Speller.classes` knows of each token by the book."""
+        classes = self.speller.classes(book or self.speller.prosody.book())
+        return collate(examples, self.speller.pad) | {"token_classes": classes.clone()}
 
     def decode(
         self, token_ids: Sequence[int], skip_special_tokens: bool = True, traditional: bool = False, **kwargs: object

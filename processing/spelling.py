@@ -7,9 +7,14 @@ from itertools import groupby
 import torch
 from transformers import PreTrainedTokenizerBase
 
-from .layout import END_TOKEN, LINE_TOKEN, SPELLING, START_TOKEN
-from .prosody import Prosody
+from .layout import END_TOKEN, LINE_TOKEN, OTHER_BOOK, SPELLING, START_TOKEN
+from .prosody import Book, Prosody
 from .texts import normalize_text, tidy_spaces, to_traditional
+
+
+def rhyme_code(rhyme: int, book: Book) -> int:
+    """A line's or a token's rhyme, as the model takes it."""
+    return book.told(rhyme) + OTHER_BOOK * rhyme if rhyme > 0 and book.tables else rhyme
 
 
 class Speller:
@@ -17,6 +22,7 @@ class Speller:
         self.tokenizer, self.prosody = tokenizer, prosody
         self.start, self.line_break, self.end = tokenizer.convert_tokens_to_ids([START_TOKEN, LINE_TOKEN, END_TOKEN])
         self.pad = self.end if tokenizer.pad_token_id is None else tokenizer.pad_token_id
+        self._classes: dict[Book, torch.Tensor] = {}
 
     @cached_property
     def texts(self) -> list[str]:
@@ -24,12 +30,20 @@ class Speller:
         texts = self.tokenizer.batch_decode([[index] for index in range(len(self.tokenizer))], skip_special_tokens=True)
         return ["" if "\ufffd" in text else text.strip() for text in texts]
 
-    @cached_property
-    def classes(self) -> torch.Tensor:
-        """Each token's rhyme class, its tone, and whether it is one letter, `(3, vocabulary)`."""
-        rhymes, tones = self.prosody.rhymes, self.prosody.tones
-        rows = [(rhymes.sure(text[-1:]), tones.sure(text), len(text) == 1 and text.isalpha()) for text in self.texts]
-        return torch.tensor(rows).T
+    def classes(self, book: Book) -> torch.Tensor:
+        """Each token's rhyme, its tone, whether it is one letter and, given the old books, its tone as a rhyme word."""
+        if book not in self._classes:
+            rows = [
+                (
+                    rhyme_code(book.written_rhyme(text[-1:]), book),
+                    book.written_tone(text),
+                    len(text) == 1 and text.isalpha(),
+                    book.rhyming_tone(text),
+                )
+                for text in self.texts
+            ]
+            self._classes[book] = torch.tensor(rows).T[: 4 if self.prosody.old_books else 3]
+        return self._classes[book]
 
     def as_typed(self, texts: Sequence[str]) -> list[list[int]]:
         """Text that spells a special token stays text."""

@@ -4,18 +4,20 @@ A form, a tune, an acrostic, a line count and a revision are shorthand for one, 
 """
 
 import re
+import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from itertools import cycle
 
-from .prosody import LEVEL, OBLIQUE, Prosody
-from .texts import normalize_text, split_verse, tidy_spaces, without_punctuation
+from .fitting import TemplateLine, make_safe, tone_faults
+from .patterns import Pattern, PatternLine, find_variants, fixes_tones, read_pattern, recut, size
+from .prosody import OWN_BOOK, Book, Prosody
+from .texts import normalize_text, split_verse, stanzas_of, tidy_spaces, without_punctuation
 
-_TONES = {"_": 0, "-": LEVEL, "|": OBLIQUE}
 _LINE_END = re.compile(r"[/／\r\n]+")
 _SPARE_SPACE = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
 _BREATH = re.compile(r"(?<=[\u4e00-\u9fff])\s(?=[\u4e00-\u9fff])")
-_SHORTEST_STANZA = 4
+_PARALLEL_LINES = {8: (3, 5)}  # by a regulated form's number of lines, those that answer the one before
 MOST_LINES = 1000
 
 
@@ -26,12 +28,14 @@ class Shape:
     Args:
         lines: The number of lines, or their lengths as in `"3,3,7,9"`.
         template: `_` is a free character, `/` ends a line, and anything else is kept, as in `春____/_____`.
-        form: The name of a form, such as 五言 or 七言绝句.
-        tune: The name of a tune, such as 浣溪沙.
+        form: The name of a form, such as 五言 or 七言绝句, perhaps with its pattern, as in 七绝仄起入韵.
+        tune: The name of a tune, such as 浣溪沙, perhaps with its variant, as in 江城子:2.
         acrostic: The characters that begin the lines.
-        rhyme: A character that the even lines rhyme with, or `False` for no rhyme. By default the model chooses.
+        rhyme: A character that the even lines, or a tune's first rhyme, rhyme with, or `False` for no rhyme.
+            By default the model chooses.
         poem: A poem to revise or, without `rewrite`, the first lines of one to go on with.
         rewrite: The lines of `poem` to write again, counted from 1. The others are kept.
+        rhyme_book: `xinyun`, `pingshui` or `cilin`, which decides both rhymes and tones.
     """
 
     lines: int | str | None = None
@@ -42,6 +46,7 @@ class Shape:
     rhyme: str | bool | None = None
     poem: str | Sequence[str] | None = None
     rewrite: int | Sequence[int] | None = None
+    rhyme_book: str | None = None
 
     @property
     def template_rows(self) -> list[str]:
@@ -63,66 +68,89 @@ class Shape:
 
     @property
     def poem_stanzas(self) -> list[int]:
-        """The stanza of each line, if blank lines part the poem into quatrains or longer stanzas."""
-        parts = re.split(r"\n[^\S\n]*\n", self.poem) if isinstance(self.poem, str) else []
-        sizes = [size for part in parts if (size := len(split_verse(part)))]
-        if len(sizes) < 2 or min(sizes) < _SHORTEST_STANZA:
-            return []
-        return [number for number, size in enumerate(sizes) for _ in range(size)]
+        return stanzas_of(self.poem) if isinstance(self.poem, str) else []
+
+    @property
+    def rewritten(self) -> set[int]:
+        return set(
+            self.rewrite if isinstance(self.rewrite, Sequence) else [self.rewrite] if self.rewrite is not None else []
+        )
 
     @property
     def initials(self) -> str:
         return without_punctuation(self.acrostic or "")
 
 
-@dataclass
-class TemplateLine:
-    length: int = 0  # 0 is any
-    pins: dict[int, str] = field(default_factory=dict)
-    tones: Sequence[int] = ()
-    rhyme: int = 0  # a class, or below 0 a group whose first line chooses the class
-    former: str = ""  # the last character of a line that is written again
-
-
 def make_template(
     shape: Shape, prosody: Prosody, usual_lines: int, usual_length: int, regulated: bool = True
 ) -> list[TemplateLine]:
     """The usual number and length of lines hold where `shape` fixes none, and the usual tones if `regulated`."""
-    patterns = [_read_pattern(pattern) for pattern in _patterns(shape, prosody)]
+    book, patterns = prosody.book(shape.rhyme_book), _patterns(shape, prosody)
+    is_form = not shape.tune and fixes_tones(patterns[0])
     layers = {"the template": parse_template(shape.template_rows)} if shape.template is not None else {}
     if isinstance(shape.lines, str):
         layers["the lengths"] = _lengths(shape.lines)
     if shape.rewrite is not None:
         layers["the poem"] = _revision(shape)
+    if shape.tune and (lengths := [len(row) for row in shape.poem_lines]) and shape.rewrite is not None:
+        patterns += [recut(pattern, lengths) for pattern in patterns if size(pattern) == sum(lengths)]
+
+    candidates, refusals = [], []
+    for pattern in patterns:
+        try:
+            candidates.append(_lay_out(shape, pattern, layers, usual_lines, is_form))
+        except ValueError as refusal:  # another variant may have the lengths that were asked for
+            refusals.append(refusal)
+    if not candidates:
+        raise refusals[0]
+    if shape.tune and shape.poem is None:  # a few pins are no reason to take a rare variant of other lengths
+        candidates = [one for one in candidates if _sizes(one) == _sizes(candidates[0])]
+    lines = min(candidates, key=lambda one: _misfit(one, book, is_form))
+    if faults := tone_faults(lines, book, is_form, lenient=True):
+        fault = f"{faults[0]} for {shape.form or shape.tune}."
+        if is_form and shape.poem is None:
+            raise ValueError(f"{fault} Change it, or leave the form out.")
+        warnings.warn(f"{fault} It is kept.", stacklevel=1)
+
+    if shape.poem is not None and shape.rewrite is None:
+        usual_length = usual_length and len(shape.poem_lines[-1])
+    for line in lines:
+        line.length = line.length or usual_length
+    if regulated and shape == Shape(lines=shape.lines, rhyme_book=shape.rhyme_book) and "the lengths" not in layers:
+        for line, usual in zip(lines, cycle(read_pattern(prosody.usual_tones))):
+            line.tones, is_form = usual.tones if len(usual.tones) == line.length else (), True
+    if is_form and prosody.old_books:
+        make_safe(lines, book)
+    return lines
+
+
+def _lay_out(
+    shape: Shape, pattern: Pattern, layers: dict[str, list[TemplateLine]], usual_lines: int, is_form: bool
+) -> list[TemplateLine]:
     initials = shape.initials
-    count = _count_lines(
-        shape,
-        patterns[0],
-        layers,
-        max(usual_lines, len(initials) + len(initials) % 2, len(shape.poem_lines) // 2 * 2 + 2),
-    )
+    usual_lines = max(usual_lines, len(initials) + len(initials) % 2, len(shape.poem_lines) // 2 * 2 + 2)
+    count = _count_lines(shape, pattern, layers, usual_lines)
     if len(initials) > count:
         raise ValueError(f"The acrostic has {len(initials)} characters, and the poem {count} lines. Shorten it.")
     if shape.poem is not None and shape.rewrite is None:
-        layers["the poem"] = _beginning(shape, count)
-        usual_length = usual_length and layers["the poem"][-1].length
-    layers["the acrostic"] = [TemplateLine(pins={0: character}) for character in initials]
-
-    candidates = []
-    for pattern in patterns:
-        lines = [replace(pattern[index % len(pattern)], pins={}) for index in range(count)]
-        for name, layer in layers.items():
-            _lay_over(lines, layer, name)
-        candidates.append(lines)
-    lines = min(candidates, key=lambda lines: len(tone_faults(lines, prosody)))
-    if faults := tone_faults(lines, prosody):
-        raise ValueError(f"{faults[0]} has the wrong tone for {shape.form}. Change it, or leave the form out.")
-    for line in lines:
-        line.length = line.length or usual_length
-    if regulated and shape == Shape(lines=shape.lines) and "the lengths" not in layers:
-        for line, usual in zip(lines, cycle(_read_pattern(prosody.usual_tones))):
-            line.tones = usual.tones if usual.length == line.length else ()
+        layers = layers | {"the poem": _beginning(shape, count)}
+    lines = [
+        TemplateLine(len(own.tones), {}, own.tones, -own.group, "", own.group, own.pauses, own.opens)
+        for own, _ in zip(cycle(pattern), range(count))
+    ]
+    for index in _PARALLEL_LINES.get(count, ()) if is_form else ():
+        lines[index].is_parallel = True
+    for name, layer in (*layers.items(), ("the acrostic", [TemplateLine(pins={0: one}) for one in initials])):
+        _lay_over(lines, layer, name)
     return lines
+
+
+def _sizes(lines: list[TemplateLine]) -> list[int]:
+    return [line.length for line in lines]
+
+
+def _misfit(lines: list[TemplateLine], book: Book, is_form: bool) -> tuple[int, ...]:
+    return tuple(len(tone_faults(lines, book, is_form, lenient)) for lenient in (True, False))
 
 
 def parse_template(rows: Sequence[str]) -> list[TemplateLine]:
@@ -137,28 +165,15 @@ def parse_template(rows: Sequence[str]) -> list[TemplateLine]:
 
 def is_regulated(shape: Shape, prosody: Prosody) -> bool:
     """Whether it asks for a tune, or for a form that fixes tones."""
-    return bool(shape.tune) or any("|" in pattern for pattern in _patterns(shape, prosody))
+    return bool(shape.tune) or fixes_tones(_patterns(shape, prosody)[0])
 
 
-def _patterns(shape: Shape, prosody: Prosody) -> list[str]:
-    if shape.form and shape.tune:
-        raise ValueError(f"A poem cannot have both the form {shape.form} and the tune {shape.tune}. Choose one.")
-    kind, name, known = ("tune", shape.tune, prosody.tunes) if shape.tune else ("form", shape.form, prosody.forms)
-    if not name:
-        return [""]
-    if normalize_text(name) not in known:
-        choices = f"Choose one of: {', '.join(known)}." if known else "Give a template instead."
-        raise ValueError(f"This model knows no {kind} {name}. {choices}")
-    return known[normalize_text(name)]
+def is_classical(shape: Shape, prosody: Prosody) -> bool:
+    return is_regulated(shape, prosody) or prosody.book(shape.rhyme_book).name != OWN_BOOK
 
 
-def _read_pattern(pattern: str) -> list[TemplateLine]:
-    lines = []
-    for row in pattern.split("/"):
-        tones = [_TONES[mark] for mark in row if mark in _TONES]
-        group = ord("a") - 1 - ord(row[-1]) if row[-1:].isalpha() else 0
-        lines.append(TemplateLine(len(tones), tones=tones, rhyme=group))
-    return lines
+def _patterns(shape: Shape, prosody: Prosody) -> list[Pattern]:
+    return [variant.lines for variant in find_variants(shape.form, shape.tune, prosody)] or [(PatternLine(()),)]
 
 
 def _lengths(typed: str) -> list[TemplateLine]:
@@ -171,8 +186,7 @@ def _lengths(typed: str) -> list[TemplateLine]:
 def _revision(shape: Shape) -> list[TemplateLine]:
     if shape.poem is None or shape.rewrite is None or shape.rewrite == []:
         raise ValueError("A revision needs both the poem and the numbers of the lines to rewrite. Give both.")
-    rows = shape.poem_lines
-    numbers = set(shape.rewrite if isinstance(shape.rewrite, Sequence) else [shape.rewrite])
+    rows, numbers = shape.poem_lines, shape.rewritten
     for number in numbers:
         if number not in range(1, len(rows) + 1):
             raise ValueError(f"There is no line {number} to rewrite: the poem has {len(rows)}. Count from 1.")
@@ -197,7 +211,7 @@ def _beginning(shape: Shape, count: int) -> list[TemplateLine]:
     return [TemplateLine(len(row), dict(enumerate(row))) for row in shape.poem_lines]
 
 
-def _count_lines(shape: Shape, pattern: list[TemplateLine], layers: dict[str, list[TemplateLine]], usual: int) -> int:
+def _count_lines(shape: Shape, pattern: Pattern, layers: dict[str, list[TemplateLine]], usual: int) -> int:
     counts = {name: len(layer) for name, layer in layers.items()}
     if len(pattern) > 1:
         counts[str(shape.tune or shape.form)] = len(pattern)
@@ -225,15 +239,3 @@ def _lay_over(lines: list[TemplateLine], layer: list[TemplateLine], name: str) -
                     f"Line {number} must have {line.pins[place]} where {name} puts {character}. Make them agree."
                 )
             line.pins.setdefault(place, character)
-
-
-def tone_faults(lines: list[TemplateLine], prosody: Prosody) -> list[str]:
-    """A character without a known reading fits any tone."""
-    return [
-        f"{character} in line {number}"
-        for number, line in enumerate(lines, 1)
-        for place, character in line.pins.items()
-        if line.tones
-        and prosody.tones.usual(normalize_text(character))
-        and not prosody.tones.allows(normalize_text(character), line.tones[place])
-    ]

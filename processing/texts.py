@@ -13,6 +13,7 @@ _SPACE_BETWEEN_CHINESE = re.compile(f"(?<=[{_HAN}{_CHINESE_PUNCTUATION}]) (?=[{_
 _ALL_BUT_CHINESE_PUNCTUATION = re.compile(f"[^{_CHINESE_PUNCTUATION}]+")
 # Zero-width marks, control characters other than white space, and the halves of a broken surrogate pair.
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\x00-\x08\x0e-\x1b\x7f\ud800-\udfff]")
+_SHORTEST_STANZA = 4
 _DIGITS = "零一二三四五六七八九"
 _PAUSES = rf"[\s{_CHINESE_PUNCTUATION},.!?;:()．｡“”‘’「」『』《》\"'—~～|｜-]"
 # In Latin script, spaces and punctuation belong to the line.
@@ -43,6 +44,14 @@ def split_verse(poem: str) -> list[str]:
     """The lines of a pasted poem. `/` and a line break end one, and in Chinese so do punctuation and spaces."""
     rows = (row for line in re.split("[/／\r\n]", _INVISIBLE.sub("", poem)) for row in _VERSE_END.split(line))
     return [row for row in map(tidy_spaces, rows) if row]
+
+
+def stanzas_of(poem: str) -> list[int]:
+    """The stanza of each line, if blank lines part the poem into quatrains or longer stanzas."""
+    sizes = [size for part in re.split(r"\n[^\S\n]*\n", poem) if (size := len(split_verse(part)))]
+    if len(sizes) < 2 or min(sizes) < _SHORTEST_STANZA:
+        return []
+    return [number for number, size in enumerate(sizes) for _ in range(size)]
 
 
 def without_punctuation(text: str) -> str:
@@ -92,6 +101,17 @@ def keep_typed(line: str, typed: Iterable[str], traditional: bool) -> str:
             for start in range(len(line) - 1):
                 if (found := plain.find(line[start : start + 2])) >= 0:
                     for place, character in enumerate(text[found : found + 2], start):
-                        if character.encode("big5" if traditional else "gb2312", "ignore"):
+                        if _is_of_script(character, traditional):
                             spelt[place] = character
     return "".join(spelt)
+
+
+def keep_spelling(typed: str) -> str:
+    """In traditional characters, but for those that the script has as they were typed, such as the surname 于."""
+    spelt = to_traditional(typed)
+    return "".join(one if _is_of_script(one, True) else other for one, other in zip(typed, spelt))
+
+
+def _is_of_script(character: str, traditional: bool) -> bool:
+    """Only the first half of Big5 counts. The second has 万 and 与 among its rare characters."""
+    return b"" < character.encode("big5" if traditional else "gb2312", "ignore") < (b"\xc9" if traditional else b"\xff")

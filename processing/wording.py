@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .prosody import Prosody
-from .templates import TemplateLine, tone_faults
+from .fitting import TemplateLine, tone_faults
+from .prosody import Book
 from .texts import normalize_text
 
 
-def place_words(words: Sequence[str], lines: list[TemplateLine], prosody: Prosody) -> list[int]:
+def place_words(words: Sequence[str], lines: list[TemplateLine], book: Book) -> list[int]:
     """Pin each word, and return its line. The model is told the pins, so it writes towards them.
 
     A word opens a couplet if it can. It stands on a beat, and keeps the line's tones and its rhyme.
@@ -22,7 +22,7 @@ def place_words(words: Sequence[str], lines: list[TemplateLine], prosody: Prosod
             (start % 2, index in placed, index % 2, start, index)
             for index, line in enumerate(lines)
             for start in range((line.length or len(line.pins) + len(word) + 1) - len(word) + (not line.rhyme))
-            if _fits(word, line, start, prosody)
+            if _fits(word, line, start, book)
         ]
         if not places:
             raise ValueError(f"No line has room for {word}. Shorten it, or ask for more lines or a freer form.")
@@ -43,7 +43,7 @@ def pinned_text(line: TemplateLine) -> str:
     return normalize_text("".join(line.pins.get(place, "_") for place in range(max(line.pins, default=-1) + 1)))
 
 
-def _fits(word: str, line: TemplateLine, start: int, prosody: Prosody) -> bool:
+def _fits(word: str, line: TemplateLine, start: int, book: Book) -> bool:
     pins = dict(enumerate(word, start))
     agrees = all(line.pins.get(place, character) == character for place, character in pins.items())
-    return agrees and not tone_faults([replace(line, pins=pins)], prosody)
+    return agrees and not tone_faults([replace(line, pins=pins)], book)

@@ -15,7 +15,8 @@ from pathlib import Path
 
 from mmtg.data.tables import read_rows
 from mmtg.processing.prosody import Classes, Prosody
-from mmtg.training.assembling.pinyin import RHYMES, mandarin_prosody
+from mmtg.training.assembling.mandarin import mandarin_prosody
+from mmtg.training.assembling.pinyin import RHYMES
 
 _SHORTEST_QUOTATION = 5
 _ALIKE = {list(RHYMES).index(name) + 1 for name in "齐支"}  # one rhyme in song and in speech

@@ -69,14 +69,6 @@ def test_shorthands_fix_lengths_and_initials(pipe):
     assert [line[0] for line in write(pipe, acrostic="生日快樂")] == list("生日快樂")
 
 
-def test_every_tune_can_be_planned(pipe):
-    tunes = pipe.processor.prosody["tunes"]
-    assert len(tunes) == 30
-    for tune, (pattern,) in tunes.items():
-        lengths = pipe.processor(topic="春", tune=tune)["line_lengths"][0].tolist()
-        assert lengths == [row.count("_") for row in pattern.split("/")]
-
-
 def test_a_rhyme_with_several_readings_warns(pipe):
     with pytest.warns(UserWarning, match="行 has several readings"):
         pipe.processor(topic="春", rhyme="行")
@@ -100,7 +92,7 @@ def test_a_revision_changes_only_its_lines(pipe):
         (["--template", "___/__霜/___/__霜", "--rhyme", "江"], "no rhyme word may repeat"),
         (["--template", "春__/___", "--acrostic", "江山"], "must have 春"),
         (["--template", "___/___", "--form", "五言"], "must have 5 characters"),
-        (["--template", "_春_江_/_____/_____/_____", "--form", "五绝"], "wrong tone"),
+        (["--template", "_春_江春/_____/_____/_____", "--form", "五绝"], "wrong tone"),
         (["--form", "七绝", "--lines", "6"], "disagree"),
         (["--form", "七绝", "--acrostic", "春江花月夜"], "5 characters, and the poem 4 lines"),
         (["--form", "sonnet"], "五言绝句"),

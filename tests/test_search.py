@@ -19,7 +19,7 @@ def count_of(monkeypatch, pipe):
     (token,) = pipe.processor.tokenize(["江"])[0]
     monkeypatch.setitem(scores.SCORERS, "rivers", (lambda one: ((one.token_ids == token) & one.written).sum(-1), 0.0))
     return lambda **options: "".join(
-        pipe("春", seed=0, top_k=0, reuse_penalty=0, lines=12, **options)[0]["lines"]
+        pipe("春", seed=0, top_k=0, reuse_penalty=0, form="七言", lines=12, **options)[0]["lines"]
     ).count("江")
 
 

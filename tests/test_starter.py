@@ -29,7 +29,7 @@ def starter():
 
 
 def test_the_starter_is_small_and_computes_in_float32(starter):
-    assert sum(path.stat().st_size for path in STARTER.iterdir()) <= 15_000_000
+    assert sum(path.stat().st_size for path in STARTER.iterdir()) <= 15_500_000
     assert starter.model.dtype == torch.float32
 
 

@@ -39,13 +39,39 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str] | None) -> None:
-    from mmtg.commands import dataset, demo, evaluate, export, import_release, rating, score, shakespeare, train, write
+    from mmtg.commands import (
+        check,
+        dataset,
+        demo,
+        evaluate,
+        export,
+        import_release,
+        rating,
+        score,
+        shakespeare,
+        train,
+        tunes,
+        write,
+    )
 
     parser: argparse.ArgumentParser = _Parser(
         prog="mmtg", description="Poems and lyrics from a topic and a row of pictures and texts."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (write, shakespeare, demo, export, dataset, train, evaluate, score, rating, import_release):
+    for command in (
+        write,
+        check,
+        tunes,
+        shakespeare,
+        demo,
+        export,
+        dataset,
+        train,
+        evaluate,
+        score,
+        rating,
+        import_release,
+    ):
         command.add_to(commands)
     args = parser.parse_args(argv)
 

@@ -27,7 +27,7 @@ from mmtg.training.plain.tables import add_plain_style, marker_tokens
 from mmtg.training.recipe import Recipe, Section
 
 from . import vocabulary
-from .pinyin import mandarin_prosody
+from .mandarin import mandarin_prosody
 
 VOCABULARIES = ("decoder", "characters", "starter")
 _EQUALLY_COMMON_WORDS = 1000

@@ -1,10 +1,9 @@
-"""The prosody tables of Mandarin, by the fourteen rhymes of 中华新韵 and the readings of pypinyin."""
+"""Rhymes and tones of Mandarin, by the fourteen rhymes of 中华新韵 and the readings of pypinyin."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
-import yaml
 from pypinyin.constants import PHRASES_DICT, PINYIN_DICT
 from pypinyin.contrib.tone_convert import to_finals, to_initials, to_tone3
 
@@ -27,40 +26,54 @@ RHYMES = {
     "姑": ("u",),
 }
 _CLASSES = {final: number for number, finals in enumerate(RHYMES.values(), 1) for final in finals}
-_FORMS = Path(__file__).with_name("mandarin_forms.yaml")
+_NUMERALS = (*"一二三四五六七八九十", "十一", "十二", "十三", "十四")
 _SIBILANTS = ("zh", "ch", "sh", "r", "z", "c", "s")
+_FEWEST_PHRASES, _SHARE_IN_USE = 3, 0.06
 
 
-def mandarin_prosody(vocabulary: Iterable[str]) -> ProsodyTables:
-    """The tables for the vocabulary's characters and those of GB 2312, any of which a user may ask to rhyme with.
+def modern_book(tokens: Iterable[str]) -> ProsodyTables:
+    """The dictionary gives most characters some obscure reading, so a second reading is judged by its phrases.
 
-    The dictionary gives most characters some obscure reading. Only one that a phrase uses counts as a second reading.
+    One that only a phrase or two have, as 思 has in 于思, does not count. One that few have, as 落 has in 落枕, may be
+    read into a poem, but does not keep the model from the usual one.
     """
-    common = (chr(code) for code in range(0x4E00, 0x9FA6) if chr(code).encode("gb2312", "ignore"))
-    characters = sorted(token for token in {*vocabulary, *common} if len(token) == 1 and ord(token) in PINYIN_DICT)
-    in_phrases = defaultdict(set)
+    in_phrases: dict[str, Counter[str]] = defaultdict(Counter)
     for phrase, syllables in PHRASES_DICT.items():
         for character, readings in zip(phrase, syllables):
-            in_phrases[character].add(readings[0])
-
-    tables = yaml.safe_load(_FORMS.read_bytes()) | {"system": "中华新韵（十四韵）"}
-    for name, classify, size in (("rhymes", rhyme_class, len(RHYMES)), ("tones", _tone, 2)):
-        usual, others = [""] * (size + 1), [""] * (size + 1)
-        for character in characters:
-            first = classify(PINYIN_DICT[ord(character)].split(",")[0])
-            usual[first] += character
-            for other in {classify(reading) for reading in in_phrases[character] if _tone(reading)} - {first}:
-                others[other] += character
-        tables |= {name: usual[1:], f"other_{name}": others[1:]}
-    tables["other_tones"][OBLIQUE - 1] += tables.pop("once_oblique")
+            in_phrases[character][readings[0]] += 1
+    known = {token for token in tokens if len(token) == 1 and ord(token) in PINYIN_DICT}
+    characters = sorted(known, key=lambda one: (-in_phrases[one].total(), one))  # a class's first are its examples
+    tables = ProsodyTables(system="中华新韵", rhyme_names=[*map(str.__add__, _NUMERALS, RHYMES)])
+    tables["rhymes"], tables["other_rhymes"], tables["unsure_rhymes"] = _sort(
+        characters, in_phrases, rhyme_class, len(RHYMES)
+    )
+    tables["tones"], tables["other_tones"], tables["unsure_tones"] = _sort(characters, in_phrases, _tone, 2)
     return tables
 
 
+def _sort(
+    characters: Sequence[str], in_phrases: dict[str, Counter[str]], classify: Callable[[str], int], size: int
+) -> tuple[list[str], list[str], str]:
+    usual, others, unsure = [""] * (size + 1), [""] * (size + 1), ""
+    for character in characters:
+        first, counts = classify(PINYIN_DICT[ord(character)].split(",")[0]), Counter[int]()
+        usual[first] += character
+        for reading, count in in_phrases[character].items():
+            counts[classify(reading) if _tone(reading) else first] += count
+        in_use = {other for other, count in counts.items() if count >= _SHARE_IN_USE * counts.total()} - {first}
+        for other in in_use | {other for other, count in counts.items() if count >= _FEWEST_PHRASES} - {first}:
+            others[other] += character
+        unsure += character * bool(in_use)
+    return usual[1:], others[1:], unsure
+
+
+@cache
 def rhyme_class(reading: str) -> int:
     final = to_finals(reading, strict=True)
     return _CLASSES.get("-i" if final == "i" and to_initials(reading) in _SIBILANTS else final, 0)
 
 
+@cache
 def _tone(reading: str) -> int:
     """The neutral tone is 0."""
     return {"1": LEVEL, "2": LEVEL, "3": OBLIQUE, "4": OBLIQUE}.get(to_tone3(reading)[-1], 0)

@@ -37,6 +37,12 @@ def add_encoding(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--encoding", type=encoding, help="the text files' encoding (default: detected)")
 
 
+def add_rhyme_book(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--rhyme-book", metavar="BOOK", help="xinyun (新韵, the default), pingshui (平水韵) or cilin (词林正韵)"
+    )
+
+
 def add_model(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--model", metavar="DIR|ID", help="a model folder or Hub id (default: the bundled starter)")
     parser.add_argument("--trust-remote-code", action="store_true", help="run the model's own code, not this package's")

@@ -49,10 +49,11 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     )
     form.add_argument("--template", help="_ is free, / ends a line, and anything else is kept: 春____/_____")
     form.add_argument("--form", help="五言, 七言, 五言绝句, 七言绝句, 五言律诗 or 七言律诗")
-    form.add_argument("--tune", help="a tune of Song lyrics, such as 浣溪沙")
+    form.add_argument("--tune", help="a tune of Song lyrics, such as 浣溪沙; `mmtg tunes` lists them")
+    options.add_rhyme_book(form)
     form.add_argument("--acrostic", metavar="TEXT", help="the characters that begin the lines")
     rhyme = form.add_mutually_exclusive_group()
-    rhyme.add_argument("--rhyme", metavar="CHARACTER", help="the even lines rhyme with it (default: the model chooses)")
+    rhyme.add_argument("--rhyme", metavar="CHARACTER", help="the first rhyme (default: the model chooses)")
     rhyme.add_argument("--no-rhyme", dest="rhyme", action="store_false", default=None)
     form.add_argument(
         "--poem", metavar="TEXT", help="a poem to revise or go on with, with / or line breaks between its lines"
@@ -136,5 +137,7 @@ def _print(poem: "Poem", styler: Callable[[str], str] | None, as_json: bool, is_
     else:
         for step, clues in {one["step"]: one["clues"] for one in poem["couplets"] if "clues" in one}.items():
             logger.info("Picture %d: %s", step + 1, ", ".join(f"{kind} {word}" for kind, word in clues.items()))
+        if sys.stdout.isatty() and "text" in poem:  # a model that runs its own, older code has none
+            text = "\n\n".join(filter(None, (poem["title"], poem["text"])))
         print("\n" * (not is_first) + "\n\n".join([text, *styled]))
     sys.stdout.flush()

@@ -63,7 +63,8 @@ class Page:
     def __init__(self, pipe: "LoadedPipeline") -> None:
         self.pipe = pipe
         prosody: Row = dict(pipe.processor.prosody or {})
-        self.forms = {name: {kind: name} for kind in ("form", "tune") for name in prosody.get(f"{kind}s", ())}
+        names = {"form": prosody.get("forms", ()), "tune": {**prosody.get("tune_uses", {}), **prosody.get("tunes", {})}}
+        self.forms = {name: {kind: name} for kind, own in names.items() for name in own}  # the commonest tunes first
         with gr.Blocks(title="MMTG", analytics_enabled=False, delete_cache=(600, 3600)) as self.blocks:
             self.photos = gr.State([])
             self.written = gr.State(None)

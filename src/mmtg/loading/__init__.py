@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     from mmtg.modeling.pipeline_mmtg import MMTGPipeline
     from mmtg.processing.processing_mmtg import MMTGProcessor
+    from mmtg.processing.prosody import Prosody
     from mmtg.shakespeare.styler import Styler
 
     class LoadedPipeline(MMTGPipeline):
@@ -55,6 +56,13 @@ def is_adapter(folder: Path) -> bool:
 
 def encoder_of(folder: Path) -> str:
     return json.loads((folder / "config.json").read_bytes())["encoder"]
+
+
+def load_prosody() -> "Prosody":
+    """The starter's rhyme books, forms and tunes, without its weights or torch."""
+    from mmtg.processing.prosody import Prosody
+
+    return Prosody(json.loads((STARTER / "processor_config.json").read_bytes())["prosody"])
 
 
 def load_pipeline(
