@@ -30,14 +30,14 @@ _END_MARKER = b"\xff\xd9"
 _FILLER = b"\xfe" * 8  # as far as a JPEG decoder reads ahead
 
 
-def open_picture(picture: Picture) -> Image.Image:
-    """The first frame of a picture: upright, in RGB, laid on white, and reduced if it is large."""
+def open_picture(picture: Picture, side: int = WORKING_SIDE) -> Image.Image:
+    """The first frame of a picture: upright, in RGB, laid on white, and reduced towards `side` if it is large."""
     if isinstance(picture, Image.Image):
         with _refusing("the picture"):
             _check_size(picture)
-            return _flatten(upright(picture))
+            return _flatten(upright(picture), side)
     with _open_file(picture) as image:
-        return _flatten(_decode(image, picture, WORKING_SIDE))
+        return _flatten(_decode(image, picture, side), side)
 
 
 def check_picture(path: str | os.PathLike[str]) -> None:
@@ -121,7 +121,7 @@ def _check_size(image: Image.Image) -> None:
         raise Image.DecompressionBombError
 
 
-def _flatten(image: Image.Image) -> Image.Image:
+def _flatten(image: Image.Image, side: int) -> Image.Image:
     if image.mode == "F":
         samples = np.nan_to_num(np.asarray(image), posinf=0)
         # Floats run to 1, with highlights somewhat over it, or else to 255 or to 65,535.
@@ -137,5 +137,5 @@ def _flatten(image: Image.Image) -> Image.Image:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     image = image.convert("RGB")
     image.info = {}  # Pillow would save a comment or a profile along with the pixels
-    factor = min(image.size) // WORKING_SIDE
+    factor = min(image.size) // side
     return image.reduce(factor) if factor > 1 else image

@@ -19,7 +19,6 @@ from playwright.sync_api import expect, sync_playwright
 
 from mmtg.demo import actions
 from mmtg.demo.app import launch
-from mmtg.demo.picture_card import draw_card
 from mmtg.demo.views import poem_html
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -34,15 +33,7 @@ def server(pipe):
 
 
 @pytest.fixture(scope="module")
-def font():
-    try:
-        draw_card("春", [(None, ["江"])])
-    except OSError as error:
-        pytest.skip(str(error))
-
-
-@pytest.fixture(scope="module")
-def browser(font):
+def browser():
     if not CHROMIUM:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
@@ -166,10 +157,10 @@ def test_lines_arrive_one_at_a_time(pipe):
     assert all(line in pages[-1] for line in written.poem["lines"])
 
 
-def test_chinese_renders_on_the_card_or_a_message_names_the_font(pipe, monkeypatch, font):
-    assert draw_card("", [(None, ["春"])]).tobytes() != draw_card("", [(None, ["江"])]).tobytes()
+def test_a_card_that_cannot_be_drawn_leaves_the_poem_and_a_message(pipe, monkeypatch):
     monkeypatch.setenv("MMTG_FONT", "missing.ttf")
-    assert "fonts-noto-cjk" in poem_html(pipe("春")[0], [])
+    poem = pipe("春")[0]
+    assert all(text in poem_html(poem, []) for text in ("MMTG_FONT", *poem["lines"]))
 
 
 def test_a_space_runs_on_its_own_copy_of_the_package(run, trained, tmp_path):

@@ -4,13 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from mmtg.card import Card
     from mmtg.loading import load_pipeline, load_styler
     from mmtg.modeling import MMTGConfig, MMTGModel
     from mmtg.processing.processing_mmtg import MMTGProcessor
 
-__all__ = ["MMTGConfig", "MMTGModel", "MMTGProcessor", "load_pipeline", "load_styler"]
+__all__ = ["Card", "MMTGConfig", "MMTGModel", "MMTGProcessor", "load_pipeline", "load_styler"]
 
 _HOMES = {
+    "Card": "mmtg.card",
     "MMTGConfig": "mmtg.modeling",
     "MMTGModel": "mmtg.modeling",
     "MMTGProcessor": "mmtg.processing",

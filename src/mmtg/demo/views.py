@@ -8,9 +8,8 @@ from itertools import groupby, islice
 from jinja2 import Environment
 from PIL import Image
 
+from mmtg.card import Card
 from mmtg.modeling.poem import Poem
-
-from .picture_card import draw_card
 
 CSS = """
 .gradio-container { max-width: 1100px !important; margin: auto; }
@@ -77,7 +76,7 @@ def partial_html(topic: str, photos: Sequence[bytes], lines: Sequence[tuple[int,
 
 def poem_html(poem: Poem, photos: Sequence[bytes], styled: Sequence[str] = ()) -> str:
     """The finished poem with what each step read as, and its card. The card shows the `styled` lines, if any."""
-    rows, card_rows, remaining = [], [], iter(styled)
+    rows, remaining = [], iter(styled)
     for step, group in groupby(poem["couplets"], lambda couplet: couplet["step"]):
         first, *others = group
         lines = [line for couplet in (first, *others) for line in couplet["lines"]]
@@ -86,10 +85,12 @@ def poem_html(poem: Poem, photos: Sequence[bytes], styled: Sequence[str] = ()) -
         rows.append(
             {**first, "lines": lines, "styled": own, "words": words, "photo": _uri(photos[step]) if photos else None}
         )
-        card_rows.append((Image.open(io.BytesIO(photos[step])) if photos else None, own or lines))
     try:
-        return _POEM.render(topic=poem["topic"], rows=rows, card=_uri(as_jpeg(draw_card(poem["topic"], card_rows))))
-    except OSError as error:
+        card = Card().draw(
+            {**poem, "lines": [*styled] or poem["lines"]}, [*map(Image.open, map(io.BytesIO, photos))], "JPEG"
+        )
+        return _POEM.render(topic=poem["topic"], rows=rows, card=_uri(card))
+    except (ValueError, OSError) as error:
         return _POEM.render(topic=poem["topic"], rows=rows) + messages_html([str(error)])
 
 

@@ -12,8 +12,10 @@ from pathlib import Path
 
 from huggingface_hub import SpaceCard, SpaceCardData
 
+from mmtg.card.lettering import FONTS
 from mmtg.examples import ALBUMS, EXAMPLES
 from mmtg.loading import BUNDLED, STYLER
+from mmtg.reading.words import DICTIONARY
 
 _OLDEST_GRADIO = "6.34.0"
 _ADAPTER = ("README.md", "adapter_config.json", "adapter_model.safetensors")
@@ -33,6 +35,8 @@ def write_space(folder: Path, with_styler: bool = False) -> None:
     package = metadata.distribution("mmtg")
     files = _modules("mmtg.demo.app")
     files |= {f"mmtg/examples/{name}": EXAMPLES / name for name in ("README.md", *photos)}
+    files |= {f"mmtg/card/fonts/{name}": FONTS / name for name in ("kai.woff2", "emoji.woff2", "OFL.txt")}
+    files |= {f"mmtg/reading/{name}": DICTIONARY.with_name(name) for name in (DICTIONARY.name, "usage.yaml")}
     files |= {f"mmtg/english/{name}": BUNDLED["en"] / name for name in _ENGLISH}
     files |= {f"mmtg/styler/{name}": STYLER / name for name in (*_ADAPTER, "styler.json") if with_styler}
     files |= {one.name: Path(one.locate()) for one in package.files or () if one.name in ("LICENSE", "NOTICE")}
