@@ -42,7 +42,7 @@ def draw_shape(rng: np.random.Generator, index: int, prosody: Prosody) -> dict:
 
 def check(lines: list[str], template: list, rhyme: str, prosody: Prosody) -> dict[str, bool]:
     pairs = list(zip(lines, template, strict=True))
-    endings = [line[-1] for line in lines[1::2]]
+    endings = [line[-1] for line, own in pairs if own.group == 1] or [line[-1] for line in lines[1::2]]
     classes = {rhyme_class(pinyin(character, Style.TONE)[0][0]) for character in (rhyme, *endings)}
     kept = {
         "lengths": all(len(line) == own.length for line, own in pairs),

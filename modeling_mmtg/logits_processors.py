@@ -138,9 +138,9 @@ class PlanEnforcer(LogitsProcessor):
 
         tones, rhyming = classes.tone, rhyming_tokens(input_ids, everywhere, plan, classes.rhyme)
         is_rhyme = (here.written + 1 >= length) & (at_lines(plan.line_rhymes, here.line) != 0)
-        if classes.rhyming_tone is not None and (is_rhyme & (tone > 0)).any():
+        if classes.rhyming_tone is not None and is_rhyme.any():
             tones = torch.where(is_rhyme, classes.rhyming_tone, tones)
-            rhyming &= opening_tokens(input_ids, everywhere, plan, classes.rhyme, classes.rhyming_tone) | (tone == 0)
+            rhyming &= opening_tokens(input_ids, everywhere, plan, classes.rhyme, classes.rhyming_tone)
         allowed = (classes.is_letter | (length == 0)) & ((tones == tone) | (tone == 0))
         # A small vocabulary may run out of a rhyme. One that the model chose for itself is then given up.
         exhausted = ~(rhyming & allowed & scores.isfinite()).any(-1, keepdim=True)

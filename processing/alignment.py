@@ -1,8 +1,7 @@
 """Laying a pasted poem over a pattern, though it is punctuated otherwise or has a character too many or too few."""
 
-from collections.abc import Sequence
-from functools import cache
-from itertools import accumulate, product
+from functools import cache, lru_cache
+from itertools import accumulate, pairwise, product
 from typing import NamedTuple
 
 _MOST_REGROUPED = 3
@@ -16,17 +15,18 @@ class Block(NamedTuple):
     wanted: range
 
 
-def align(lengths: Sequence[int], wanted: Sequence[int]) -> list[Block]:
+@lru_cache(maxsize=1024)
+def align(lengths: tuple[int, ...], wanted: tuple[int, ...]) -> tuple[Block, ...]:
     """The blocks cover both in order. As many as can be hold equally many characters on their two sides."""
     if len(lengths) == len(wanted) and sum(one != other for one, other in zip(lengths, wanted)) < 2:
-        return [Block(range(at, at + 1), range(at, at + 1)) for at in range(len(wanted))]
+        return tuple(Block(range(at, at + 1), range(at, at + 1)) for at in range(len(wanted)))
     ends, wanted_ends = [0, *accumulate(lengths)], [0, *accumulate(wanted)]
     if ends[-1] == wanted_ends[-1]:
         shared = [(ends.index(end), at) for at, end in enumerate(wanted_ends) if end in ends]
-        blocks = [Block(range(a, c), range(b, d)) for (a, b), (c, d) in zip(shared, shared[1:])]  # noqa: RUF007
+        blocks = tuple(Block(range(a, c), range(b, d)) for (a, b), (c, d) in pairwise(shared))
         if len(lengths) == 1 or all(len(block.wanted) <= _MOST_REGROUPED for block in blocks):
             return blocks
-    return list(_cheapest(tuple(lengths), tuple(wanted)))
+    return _cheapest(lengths, wanted)
 
 
 def _cheapest(lengths: tuple[int, ...], wanted: tuple[int, ...]) -> tuple[Block, ...]:

@@ -4,7 +4,7 @@ import heapq
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import log
 from typing import NamedTuple, TypedDict
 
@@ -15,7 +15,7 @@ from .texts import HAN_CHARACTER, split_verse, stanzas_of, without_punctuation
 
 MOST_CHECKED_LINES, MOST_CHECKED_CHARACTERS = 200, 5000
 UNKNOWN = "？"
-_TUNES_TRIED = 24
+_TUNES_TRIED, _LEAD = 24, 0.25  # no tune is tried whose outline is that much less like the poem's than another's
 _MOST_DRIFT = 0.1  # of a tune's size, by which a poem's may differ and still be taken for it
 # In the unit of `Comparison.evidence`: the start that a form has over a tune that nobody wrote, and what either needs.
 _REGULATED_PRIOR, _FREE_PRIOR, _LEAST_EVIDENCE = 14.0, 4.0, 5.0
@@ -131,17 +131,16 @@ class Checker:
 
     def _forms_like(self, lengths: Sequence[int]) -> Iterable[Variant]:
         """The regulated forms that nearly have these lengths, or else the free one that has."""
-        variants = dict.fromkeys(one for name in self.prosody.forms for one in form_variants(name, self.prosody))
         regulated = [
             one
-            for one in variants
+            for one in self._forms
             if fixes_tones(one.lines)
             and (
                 [size(one.lines)] == lengths
                 or (len(one.lines) == len(lengths) and lengths.count(len(one.lines[0].tones)) >= len(lengths) - 1)
             )
         ]
-        return regulated or [one for one in variants if len(one.lines) == 1 and {size(one.lines)} == set(lengths)]
+        return regulated or [one for one in self._forms if len(one.lines) == 1 and {size(one.lines)} == set(lengths)]
 
     def _tunes_like(self, lengths: Sequence[int]) -> list[Variant]:
         own, uses = _Outline.of(lengths), self.prosody.tune_uses
@@ -152,7 +151,12 @@ class Checker:
         )
         if len(lengths) == 1:
             return [variant for *_, variant in near]
-        return [variant for *_, variant in heapq.nlargest(_TUNES_TRIED, near, key=lambda one: one[:2])]
+        best = heapq.nlargest(_TUNES_TRIED, near, key=lambda one: one[:2])
+        return list(dict.fromkeys(variant for likeness, _, variant in best if likeness >= best[0][0] - _LEAD))
+
+    @cached_property
+    def _forms(self) -> list[Variant]:
+        return list(dict.fromkeys(one for name in self.prosody.forms for one in form_variants(name, self.prosody)))
 
     @cached_property
     def _outlines(self) -> list[tuple[_Outline, Variant]]:
@@ -161,7 +165,7 @@ class Checker:
         for name, patterns in self.prosody.tunes.items():
             for pattern in map(read_pattern, patterns):
                 cuts = [(0, *line.pauses, len(line.tones)) for line in pattern]
-                phrases = tuple(end - start for own in cuts for start, end in zip(own, own[1:]))  # noqa: RUF007
+                phrases = tuple(end - start for own in cuts for start, end in pairwise(own))
                 for lengths in dict.fromkeys([tuple(own[-1] for own in cuts), phrases]):
                     outlines.append((_Outline.of(lengths), Variant(name, "", pattern)))
         return outlines

@@ -49,7 +49,7 @@ class Comparison:
         self.wanted, self.rhymes = [0] * len(verse.text), dict[int, str]()
         self._spans: dict[int, slice] = {}  # by the pattern's line, the characters that fill it
         self._endings: dict[int, int] = {}
-        for block in align([len(line) for line in verse.lines], [len(line.tones) for line in pattern]):
+        for block in align(tuple(map(len, verse.lines)), tuple(len(line.tones) for line in pattern)):
             self._place(block)
         self._check_tones()
         for group in sorted({line.group for line in pattern} - {0}):
@@ -110,15 +110,20 @@ class Comparison:
         verse, lines = self.verse, {index: line for index, line in enumerate(self.pattern) if line.group == group}
         book = verse.book.for_scheme((group, line.tones[-1]) for line in lines.values())
         endings = {index: self._endings[index] for index in lines if index in self._endings}
+        # A poem whose rhyme has the other tone has that fault already, and may rhyme well all the same.
+        keeps_tones = not tune_faults(
+            [verse.tones[at] for at in endings.values()], [lines[one].tones[-1] for one in endings]
+        )
         readings = {
-            index: verse.rhymes(at, book, lines[index].tones[-1]) or verse.rhymes(at, book)
-            for index, at in endings.items()
+            index: verse.rhymes(at, book, lines[index].tones[-1] * keeps_tones) for index, at in endings.items()
         }
         may_borrow = not self.is_tune and len(lines) > 1
         voters = [own for index, own in readings.items() if index or not may_borrow]
         if not (votes := Counter(rhyme for own in voters for rhyme in own)):
             return
         rhyme = max(votes, key=lambda one: (votes[one], one in readings.get(0, ())))
+        if may_borrow and 0 in endings and not book.has_tone(rhyme, lines[0].tones[-1]):
+            del endings[0]  # so a level first line was not meant to rhyme
         keepers = [at for index, at in endings.items() if rhyme in readings[index]]
         self.evidence += _KEPT_RHYME * (len(endings) - 1)
         seen = set()

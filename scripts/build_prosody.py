@@ -120,12 +120,12 @@ def to_pattern(variant: dict) -> str:
 
 def make_tunes(source: list[dict], ci: list[dict], prosody: Prosody) -> ProsodyTables:
     """Each lyric counts for the variant that it fits best, of those that its title names and that have its size."""
-    tunes = {normalize_text(tune["name"]): list(dict.fromkeys(map(to_pattern, tune["variants"]))) for tune in source}
+    tunes = {tune["name"]: list(dict.fromkeys(map(to_pattern, tune["variants"]))) for tune in source}
     written = yaml.safe_load(Path(__file__).with_name("tune_names.yaml").read_bytes())
-    names = defaultdict(list, {name: [name] for name in tunes})
+    names = defaultdict(list, {normalize_text(name): [name] for name in tunes})
     for tune in source:
         for other in map(normalize_text, [*tune["aliases"], *written.pop(tune["name"], "").split()]):
-            names[other] = list(dict.fromkeys([*names[other], normalize_text(tune["name"])]))
+            names[other] = list(dict.fromkeys([*names[other], tune["name"]]))
     if written:
         raise ValueError(f"tune_names.yaml names tunes that there are not: {', '.join(written)}.")
     by_variant, by_name, uses = Counter[tuple[str, str]](), Counter[tuple[str, str]](), Counter[str]()
