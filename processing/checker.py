@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
-from math import log
+from math import inf, log
 from typing import NamedTuple, TypedDict
 
 from .checking import Comparison, Verse
@@ -18,7 +18,7 @@ UNKNOWN = "？"
 _TUNES_TRIED, _LEAD = 24, 0.25  # no tune is tried whose outline is that much less like the poem's than another's
 _MOST_DRIFT = 0.1  # of a tune's size, by which a poem's may differ and still be taken for it
 # In the unit of `Comparison.evidence`: the start that a form has over a tune that nobody wrote, and what either needs.
-_REGULATED_PRIOR, _FREE_PRIOR, _LEAST_EVIDENCE = 14.0, 4.0, 5.0
+_REGULATED_PRIOR, _FORM_PRIOR, _LEAST_EVIDENCE = 14.0, 4.0, 5.0
 _BOOK_OF_TUNES = "cilin"
 _HEADING = re.compile(r"\s*(?:[^\n，。！？；,.!?;/／]+\n\s*){1,3}(?=[^\n]*[，。！？；,.!?;])")
 
@@ -46,19 +46,21 @@ class _Match(NamedTuple):
 
 
 class _Outline(NamedTuple):
-    """Where lines end, as bits counted from the first character and from the last."""
+    """Where lines end, as bits."""
 
     size: int
-    forwards: int
-    backwards: int
+    ends: int
 
     @classmethod
     def of(cls, lengths: Sequence[int]) -> "_Outline":
-        return cls(sum(lengths), *(sum(1 << end for end in accumulate(way)) for way in (lengths, lengths[::-1])))
+        return cls(sum(lengths), sum(1 << end for end in accumulate(lengths)))
 
     def likeness(self, other: "_Outline") -> float:
-        shared = (self.forwards & other.forwards).bit_count() + (self.backwards & other.backwards).bit_count()
-        return shared / (self.forwards.bit_count() + other.forwards.bit_count())
+        """An end may agree as counted from the first character or from the last. Each character's difference costs."""
+        longer, shorter = (self, other) if self.size > other.size else (other, self)
+        drift = longer.size - shorter.size
+        shared = (shorter.ends & (longer.ends | longer.ends >> drift)).bit_count()
+        return (2 * shared - drift) / (self.ends.bit_count() + other.ends.bit_count())
 
 
 class Checker:
@@ -111,12 +113,14 @@ class Checker:
         lengths = [len(line) for line in verse.lines]
         verses = [verse, *(Verse(verse.lines, book) for book in self._other_books(verse.book))]
         tried = [(one, False) for one in self._forms_like(lengths)] + [(one, True) for one in self._tunes_like(lengths)]
-        best: tuple[float, Variant | None, bool] = (_LEAST_EVIDENCE, None, False)
+        exact = [one for one in self._forms if {len(line.tones) for line in one.lines} == set(lengths)]
+        exact = [one for one in exact if len(one.lines) in (1, len(lengths))]
+        best: tuple[float, Variant | None, bool] = (-inf if exact else _LEAST_EVIDENCE, None, False)
         for variant, is_tune in tried:
             if is_tune:
                 prior = log(1 + self.prosody.tune_uses.get(variant.name, 0))
             else:
-                prior = _REGULATED_PRIOR if fixes_tones(variant.lines) else _FREE_PRIOR
+                prior = _REGULATED_PRIOR if variant in exact and fixes_tones(variant.lines) else _FORM_PRIOR
             evidence = prior + max(self._compare(one, variant, is_tune, stanzas).evidence for one in verses)
             if evidence > best[0]:
                 best = evidence, variant, is_tune

@@ -16,11 +16,13 @@ from mmtg.processing.checker import Checker, read_poem
 from mmtg.processing.patterns import PatternLine, find_variants, read_pattern, recut, size, write_pattern
 
 STORK = "白日依山尽，黄河入海流。欲穷千里目，更上一层楼。"
+SOUTH = "红豆生南国，春来发几枝。愿君多采撷，此物最相思。"
 SHU = "城阙辅三秦，风烟望五津。与君离别意，同是宦游人。海内存知己，天涯若比邻。无为在歧路，儿女共沾巾。"
 GRASS = "离离原上草，一岁一枯荣。野火烧不尽，春风吹又生。远芳侵古道，晴翠接荒城。又送王孙去，萋萋满别情。"
 DREAM = "常记溪亭日暮，沉醉不知归路。兴尽晚回舟，误入藕花深处。争渡，争渡，惊起一滩鸥鹭。"
 WOODS = "平林漠漠烟如织，寒山一带伤心碧。暝色入高楼，有人楼上愁。玉阶空伫立，宿鸟归飞急。何处是归程？长亭更短亭。"
-MOON = "明月别枝惊鹊，清风半夜鸣蝉。稻花香里说丰年，听取蛙声一片。七八个星天外，两三点雨山前。旧时茅店社林边，路转溪桥忽见。"
+MOON = "明月别枝惊鹊，清风半夜鸣蝉。稻花香里说丰年，听取蛙声一片。"
+MOON += "七八个星天外，两三点雨山前。旧时茅店社林边，路转溪桥忽见。"
 HUNT = (
     "老夫聊发少年狂，左牵黄，右擎苍，锦帽貂裘，千骑卷平冈。为报倾城随太守，亲射虎，看孙郎。\n\n"
     "酒酣胸胆尚开张，鬓微霜，又何妨！持节云中，何日遣冯唐？会挽雕弓如满月，西北望，射天狼。"
@@ -70,10 +72,9 @@ def test_each_fault_is_found_in_its_place(poem, old, new, expected):
 
 
 def test_the_book_decides_both_tones_and_rhymes():
-    entering, neighbours = "红豆生南国，春来发几枝。愿君多采撷，此物最相思。", STORK.replace("海流", "海东")
-    assert faults(entering) == []
-    assert faults(entering, "xinyun", form="五绝仄起不入韵") == [(1, 5, "tone"), (3, 5, "tone")]
-    neighbours = neighbours.replace("层楼", "层峰")
+    neighbours = STORK.replace("海流", "海东").replace("层楼", "层峰")
+    assert faults(SOUTH) == []
+    assert faults(SOUTH, "xinyun", form="五绝仄起不入韵") == [(1, 5, "tone"), (3, 5, "tone")]
     assert [faults(neighbours, book) for book in ("pingshui", "cilin", "xinyun")] == [[(4, 5, "rhyme")], [], []]
 
 
@@ -87,28 +88,33 @@ def test_a_tune_is_named_by_any_book_and_even_with_a_character_lost(poem, tune):
 def test_a_tune_keeps_each_of_its_rhymes_and_breaks():
     assert faults(WOODS.replace("短亭", "短桥"), "cilin") == [(8, 5, "rhyme")]
     assert faults(MOON.replace("一片", "一夜"), "cilin") == [(4, 6, "rhyme")]
-    assert faults(WOODS.replace("高楼，有人", "高楼有，人"), "cilin", tune="重叠金") == [(3, 5, "break"), (3, 6, "break")]
+    assert faults(WOODS.replace("高楼，有人", "高楼有，人"), "cilin", tune="重叠金") == [
+        (3, 5, "break"),
+        (3, 6, "break"),
+    ]
 
 
 def test_free_verse_has_no_form_and_an_unknown_character_no_tone():
     report = check("轻轻的我走了\n正如我轻轻的来\n我轻轻的招手𠮷\n作别西天的云彩")
     assert (report["ok"], report["variant"], report["lines"][2]["tones"][-1]) == (True, None, "？")
-    assert check("/".join([STORK, STORK[:12]]))["form"] == "五言"
+    assert check(STORK + SOUTH + STORK)["form"] == "五言"
 
 
 def test_the_command_shows_tones_and_faults_and_fails_on_one(run, capsys, tmp_path, monkeypatch):
     assert "黄河入海流　平平仄仄平　中平中仄平　下平十一尤" in run("check", STORK, "--rhyme-book", "pingshui")
     (tmp_path / "poem.txt").write_text(HUNT, "gb18030")
     assert json.loads(run("check", tmp_path / "poem.txt", "--rhyme-book", "cilin", "--json"))["variant"] == "江城子:1"
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(SHU.encode("utf-8-sig"))))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(SOUTH.encode("utf-8-sig"))))
     assert main(["check", "-"]) == 1
     printed = capsys.readouterr()
-    assert "＾ 别 is level, and the place needs oblique." in printed.out
+    assert "＾ 国 is level, and the place needs oblique." in printed.out
     assert "none with --rhyme-book pingshui" in printed.err
 
 
 def test_checking_imports_no_model():
-    code = f"import sys, mmtg.cli as m; m.main(['check', {STORK!a}]); m.main(['tunes']); assert 'torch' not in sys.modules"
+    code = (
+        f"import sys, mmtg.cli as m; m.main(['check', {STORK!a}]); m.main(['tunes']); assert 'torch' not in sys.modules"
+    )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.count(b"variant") == 817
 
 
@@ -131,14 +137,16 @@ def test_what_cannot_be_checked_is_refused(refusal, command, message):
 
 def test_a_tune_has_its_commonest_variant_and_its_other_names(run):
     assert "江神子:1 (70 characters, the default)" in run("tunes", "江神子")
-    sizes = {name: size(find_variants(None, name, PROSODY)[0].lines) for name in ("浪淘沙", "釵頭鳳", "殢人娇", "江城子：2")}
+    sizes = {
+        name: size(find_variants(None, name, PROSODY)[0].lines) for name in ("浪淘沙", "釵頭鳳", "殢人娇", "江城子：2")
+    }
     assert list(sizes.values()) == [54, 60, 68, 35]
 
 
 @pytest.mark.parametrize("book", ["xinyun", "pingshui", "cilin"])
 def test_a_reading_that_verse_does_not_use_does_not_count(book):
     own = PROSODY.book(book)
-    for character, other in ("思", "诗"), ("路", "度"), ("谷", "木"), ("石", "尺"):
+    for character, other in ("思", "诗"), ("路", "步"), ("谷", "木"), ("石", "尺"):
         assert own.written_rhyme(character) == own.written_rhyme(other) > 0
 
 
@@ -178,5 +186,7 @@ def test_a_pasted_poem_reads_the_same_however_it_is_punctuated(rows, data):
 @given(ROWS, st.sampled_from([{}, {"form": "七律"}, {"form": "五言"}, {"tune": "十六字令"}, {"tune": "西江月"}]))
 def test_any_poem_gets_a_report_whose_faults_lie_in_it(rows, options):
     report = check("/".join(rows), rhyme_book="cilin", **options)
-    assert [[len(line[part]) for part in ("tones", "pattern")] for line in report["lines"]] == [[len(row)] * 2 for row in rows]
+    assert [[len(line[part]) for part in ("tones", "pattern")] for line in report["lines"]] == [
+        [len(row)] * 2 for row in rows
+    ]
     assert all(1 <= fault["position"] <= len(rows[fault["line"] - 1]) for fault in report["faults"])

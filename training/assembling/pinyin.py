@@ -28,7 +28,7 @@ RHYMES = {
 _CLASSES = {final: number for number, finals in enumerate(RHYMES.values(), 1) for final in finals}
 _NUMERALS = (*"一二三四五六七八九十", "十一", "十二", "十三", "十四")
 _SIBILANTS = ("zh", "ch", "sh", "r", "z", "c", "s")
-_FEWEST_PHRASES, _SHARE_IN_USE = 3, 0.06
+_FEWEST_PHRASES, _LEAST_SHARE, _SHARE_IN_USE = 3, 0.01, 0.06
 
 
 def modern_book(tokens: Iterable[str]) -> ProsodyTables:
@@ -61,7 +61,8 @@ def _sort(
         for reading, count in in_phrases[character].items():
             counts[classify(reading) if _tone(reading) else first] += count
         in_use = {other for other, count in counts.items() if count >= _SHARE_IN_USE * counts.total()} - {first}
-        for other in in_use | {other for other, count in counts.items() if count >= _FEWEST_PHRASES} - {first}:
+        fewest = max(_FEWEST_PHRASES, _LEAST_SHARE * counts.total())
+        for other in in_use | {other for other, count in counts.items() if count >= fewest} - {first}:
             others[other] += character
         unsure += character * bool(in_use)
     return usual[1:], others[1:], unsure

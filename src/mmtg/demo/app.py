@@ -65,6 +65,7 @@ class Page:
         prosody: Row = dict(pipe.processor.prosody or {})
         names = {"form": prosody.get("forms", ()), "tune": {**prosody.get("tune_uses", {}), **prosody.get("tunes", {})}}
         self.forms = {name: {kind: name} for kind, own in names.items() for name in own}  # the commonest tunes first
+        self.books = [("中华新韵", ""), *((one["title"], name) for name, one in prosody.get("books", {}).items())]
         with gr.Blocks(title="MMTG", analytics_enabled=False, delete_cache=(600, 3600)) as self.blocks:
             self.photos = gr.State([])
             self.written = gr.State(None)
@@ -97,10 +98,11 @@ class Page:
         with gr.Row():
             self.topic = _textbox("Topic · 主题")
             free = ("Default · 默认", "")
-            self.form = gr.Dropdown([free, *self.forms], value="", label="Form · 体裁", filterable=False)
+            self.form = gr.Dropdown([free, *self.forms], value="", label="Form · 体裁")
         with gr.Accordion("More · 更多", open=False):
             self.shape = {
                 "rhyme": _textbox("Rhyme with · 押韵字", placeholder="江"),
+                "rhyme_book": gr.Dropdown(self.books, value="", label="Rhyme book · 韵书", filterable=False),
                 "acrostic": _textbox("Acrostic · 藏头"),
                 "template": _textbox("Template · 模板", placeholder="春____/_____"),
             }
