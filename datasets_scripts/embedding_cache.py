@@ -12,9 +12,11 @@ from typing import TypeVar
 
 import numpy as np
 import torch
+from PIL import Image
 from tqdm.auto import tqdm
 
 from mmtg.processing.encoders import Encoder
+from mmtg.processing.pictures import Picture, PictureBytes, open_picture
 from mmtg.processing.texts import normalize_text
 from mmtg.sources import cached_commit
 
@@ -51,9 +53,9 @@ class CachedEncoder:
         keys = [_digest(b"text:" + text.encode()) if text else None for text in plain]
         return self._embed(keys, plain, self.encoder.embed_texts, progress)
 
-    def embed_pictures(self, paths: Sequence[str | Path], progress: str | None = None) -> np.ndarray:
-        keys = [_digest(b"picture:" + Path(path).read_bytes()) for path in paths]
-        return self._embed(keys, paths, self.encoder.embed_pictures, progress)
+    def embed_pictures(self, pictures: Sequence[Picture], progress: str | None = None) -> np.ndarray:
+        keys = [_digest(_content(picture)) for picture in pictures]
+        return self._embed(keys, pictures, self.encoder.embed_pictures, progress)
 
     def _embed(
         self,
@@ -80,6 +82,13 @@ class CachedEncoder:
                 bar.update(len(batch))
         joined = bytearray().join(found[key] for key in keys)
         return np.frombuffer(joined, dtype=self.stored).reshape(len(keys), self.embedding_size)
+
+
+def _content(picture: Picture) -> bytes:
+    if isinstance(picture, Image.Image):
+        opened = open_picture(picture)
+        return f"pixels:{opened.size}".encode() + opened.tobytes()
+    return b"picture:" + (picture.content if isinstance(picture, PictureBytes) else Path(picture).read_bytes())
 
 
 def _digest(content: bytes) -> bytes:

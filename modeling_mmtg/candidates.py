@@ -1,6 +1,5 @@
 """Candidates: the passages that a search finds for each stanza of a batch, from experiences that are encoded once."""
 
-import warnings
 from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
@@ -74,7 +73,8 @@ class Search:
         limits = [name for name in _LIMITS if _look_up(self.model, self.generation)(name)]
         line_break = self.model.config.line_token_id
         if limits and any(one.passages[0].count(line_break) < len(one.line_steps) for one in stanzas):
-            warnings.warn(f"{limits[0]} cut a poem short. Raise it, or leave it out.", stacklevel=1)
+            error = TimeoutError if "max_time" in limits else ValueError
+            raise error(f"{' or '.join(limits)} cut a poem short. Raise it, or leave it out.")
         return stanzas
 
     def evidence(self, row: int, token_ids: torch.Tensor, surprise: torch.Tensor | None = None) -> Evidence:
@@ -129,6 +129,13 @@ def settings_of(model: MMTGGenerationMixin, generation: Keywords) -> Settings:
     if _NEED_THE_USUAL_LOOP & generation.keys() or model.config.authors_variant:
         return settings._replace(search="stanza")
     return settings
+
+
+def shares_batches(model: MMTGGenerationMixin, generation: Keywords) -> bool:
+    """A search by line takes one stanza, and sampled beams cannot each have their own seed."""
+    setting = _look_up(model, generation)
+    has_sampled_beams = setting("do_sample") and (setting("num_beams") or 1) > 1
+    return settings_of(model, generation).search != "line" and not has_sampled_beams
 
 
 def _is_ranked(model: MMTGGenerationMixin, generation: Keywords) -> bool:

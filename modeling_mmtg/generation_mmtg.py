@@ -1,6 +1,6 @@
 """Writing, through transformers' own cached loop. The experiences are encoded once, before it starts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -18,7 +18,16 @@ from transformers.utils import ModelOutput
 from .authors_variant import PadEndsLine
 from .experience_encoder import Encoding
 from .line_plan import SPELLING, PlanTensors, at_lines, complete_plan, in_plan, locate
-from .logits_processors import BannedWords, Guidance, PlanEnforcer, ReadingBias, ReusePenalty, Sparing, TokenClasses
+from .logits_processors import (
+    BannedWords,
+    Guidance,
+    OwnDraws,
+    PlanEnforcer,
+    ReadingBias,
+    ReusePenalty,
+    Sparing,
+    TokenClasses,
+)
 from .options import Keywords, Settings, look_up
 from .rhyming import settle_rhymes
 from .vocabulary_bridge import Reading
@@ -42,6 +51,7 @@ class Writing(NamedTuple):
     reading: Reading | None
     settings: Settings
     banned_ids: torch.Tensor | None
+    seeds: Sequence[int] = ()
 
 
 class MMTGGenerationMixin(GenerationMixin):
@@ -55,12 +65,14 @@ class MMTGGenerationMixin(GenerationMixin):
         banned_ids: torch.Tensor | None = None,
         parallel_lines: torch.Tensor | None = None,
         encoding: Encoding | None = None,
+        seeds: Sequence[int] = (),
         **kwargs: Any,
     ) -> torch.Tensor | ModelOutput:
         """Takes what `MMTGProcessor` returns, and transformers' options. It adds those of `Settings`.
 
         `guidance_scale` is against the same prompt and plan without the experiences. `encoding` is what
         `encode_experiences` made of these inputs, if that is known. `parallel_lines` is for the pipeline's scorers.
+        With `seeds`, each input is sampled from its own.
         """
         setting = look_up(kwargs, generation_config, self.generation_config)
         if setting("prefill_chunk_size"):
@@ -69,7 +81,7 @@ class MMTGGenerationMixin(GenerationMixin):
         experiences = [kwargs.pop(name, None) for name in EXPERIENCE_INPUTS]
         encoded, masks, reading = encoding or self.encode_experiences(*experiences)
         plan = complete_plan(masks.step, *(kwargs.pop(name, None) for name in PlanTensors._fields))
-        writing = Writing(self._classes(token_classes), reading, Settings.read(setting), banned_ids)
+        writing = Writing(self._classes(token_classes), reading, Settings.read(setting), banned_ids, seeds)
         if setting("max_new_tokens") is None and setting("max_length") is None:
             kwargs["max_new_tokens"] = plan.line_steps.shape[1] * (self.config.max_line_length + 2)
         for name in ("eos_token_id", "pad_token_id"):
@@ -120,6 +132,8 @@ class MMTGGenerationMixin(GenerationMixin):
             model_kwargs=model_kwargs,
             **kwargs,
         )
+        if writing.seeds and generation_config.do_sample:
+            usual.append(OwnDraws(writing.seeds, self.device))
         line_break = self.config.line_token_id
         return LogitsProcessorList(
             first

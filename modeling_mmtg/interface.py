@@ -1,6 +1,7 @@
 """What the pipeline needs of a processor. It imports none, so that it travels with a saved model."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, Protocol, TypeVar
 
 import torch
@@ -45,6 +46,18 @@ class Planned(Protocol):
     def book(self) -> Hashable:
         """What decides the rhymes and tones. Plans share a batch only if they share this."""
 
+    @property
+    def seed(self) -> int | None:
+        """The input's own."""
+
+    @property
+    def date(self) -> str | None:
+        """The day, if the album is written a day at a time."""
+
+    @property
+    def kept(self) -> Sequence[int]:
+        """Where each step stood among those given, if they were sorted, picked or grouped."""
+
     def present(self, lines: Sequence[str], traditional: bool, /) -> tuple[str, str]:
         """The poem's title, and its text with punctuation and stanzas."""
 
@@ -58,6 +71,12 @@ PlanT = TypeVar("PlanT", bound=Planned)
 class Processor(Protocol[PlanT]):
     def plan(self, given: object, shared: Mapping[str, object], /) -> PlanT:
         """Check a topic, a dict of keywords or a request. `shared` holds the keywords that it may leave out."""
+
+    def choose(self, plan: PlanT, encoder: Any, /) -> list[PlanT]:
+        """A plan for each poem of an input, which is one unless it is grouped, with the photos that it picks."""
+
+    def refusing(self, code: str, /) -> AbstractContextManager[None]:
+        """Gives this code to a refusal that has none."""
 
     def embed(self, plans: Sequence[PlanT], encoder: Any, /) -> list[PlanT]:
         """The plans, with their experiences embedded. Only the processor knows what kind of thing `encoder` is."""

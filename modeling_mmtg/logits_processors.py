@@ -3,7 +3,7 @@
 Each works out its place from the token ids, so it holds for any batch, sample or beam.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -161,3 +161,18 @@ class PlanEnforcer(LogitsProcessor):
         if scores.amax(-1).isneginf().any():
             raise ValueError("The vocabulary has no word left for this rhyme and tone. Choose another rhyme.")
         return scores
+
+
+class OwnDraws(LogitsProcessor):
+    """Samples each input's rows from a seed of its own, so that it gets in a batch the tokens that it would get alone.
+
+    It comes last, and leaves `generate` one token to draw.
+    """
+
+    def __init__(self, seeds: Sequence[int], device: torch.device) -> None:
+        self.generators = [torch.Generator(device).manual_seed(seed) for seed in seeds]
+
+    def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        parts = zip(scores.softmax(-1).chunk(len(self.generators)), self.generators)
+        drawn = torch.cat([torch.multinomial(part, 1, generator=generator) for part, generator in parts])
+        return torch.full_like(scores, -torch.inf).scatter(1, drawn, 0.0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
 from typing import Any, NamedTuple, Self
 
 from transformers import GenerationConfig
@@ -50,7 +51,7 @@ class Call:
 
     Args:
         samples: Poems for each input.
-        seed: The same seed and inputs give the same poems.
+        seed: The same seed and inputs give the same poems. Without it, one is drawn.
         traditional: Write traditional characters.
         batch_size: Poems that are written together.
         encoder: Embeds the pictures and texts in the place of the processor's own, such as one with a cache.
@@ -72,11 +73,26 @@ class Call:
 
     @classmethod
     def read(cls, options: Keywords) -> Self:
-        own = {name: value for name, value in options.items() if name in _OWN_OPTIONS}
-        return cls(**own, generation={name: value for name, value in options.items() if name not in own})
+        for name, value in options.items():
+            kind, wanted = _TYPES.get(name, (object, ""))
+            if value is not None and not isinstance(value, kind):
+                raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}.")
+        own = {name: value for name, value in options.items() if name in _OWN_OPTIONS and value is not None}
+        return cls(**own, generation={name: value for name, value in options.items() if name not in _OWN_OPTIONS})
 
 
 _OWN_OPTIONS = {one.name for one in fields(Call)} - {"generation"}
+_COUNTS = "samples seed batch_size candidates beginnings top_k num_beams max_new_tokens max_length no_repeat_ngram_size"
+_NUMBERS = "reuse_penalty reading_bias temperature top_p min_p repetition_penalty guidance_scale max_time"
+_TYPES: dict[str, tuple[Any, str]] = {
+    **dict.fromkeys(_COUNTS.split(), (Integral, "a whole number")),
+    **dict.fromkeys(_NUMBERS.split(), (Real, "a number")),
+    **dict.fromkeys(("traditional", "do_sample"), (int, "True or False")),
+    "search": (str, "a string"),
+    "score_weights": (Mapping, "a dict"),
+    "on_lines": (Callable, "a function"),
+    "generation_config": (GenerationConfig, "a GenerationConfig"),
+}
 _ARGUMENTS_OF_GENERATE = ("generation_config", "streamer", "logits_processor")
 CALL_OPTIONS = {*_OWN_OPTIONS, *Settings._fields, *vars(GenerationConfig()), *_ARGUMENTS_OF_GENERATE}
 

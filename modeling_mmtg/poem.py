@@ -35,6 +35,14 @@ class Poem(TypedDict):
     breaks: NotRequired[list[int]]  # the lines that open a new section, counted from 0
     couplets: list[Couplet]
     scores: NotRequired[dict[str, float]]  # of a revision: each scorer's part of the sum that ranked it
+    kept: NotRequired[list[int]]  # where each step's picture stood among those given, if that has changed
+    date: NotRequired[str]  # of a day's poem
+    stanzas: NotRequired[list[list[str]]]  # and its lines, stanza by stanza
+    model: NotRequired[str]
+    seed: NotRequired[int]
+    pinyin: NotRequired[list[str]]  # these three are added by the package, for each line
+    gloss: NotRequired[list[list[dict[str, str]]]]
+    styled: NotRequired[list[str]]
 
 
 @dataclass
@@ -91,6 +99,12 @@ class Explainer(Generic[PlanT]):
             poem["style"] = plan.style
         if plan.occasion:
             poem["occasion"] = plan.occasion
+        if plan.kept:
+            poem["kept"] = list(plan.kept)
+        if plan.date:
+            rest = iter(lines)
+            poem["date"] = plan.date
+            poem["stanzas"] = [[next(rest) for _ in part.split("\n")] for part in whole.split("\n\n")]
         if plan.breaks:
             poem["breaks"] = list(plan.breaks)
         if plan.revised and (scored := [one.scores[rank % len(one.scores)] for one in stanzas if one.scores]):

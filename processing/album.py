@@ -1,4 +1,4 @@
-"""Choosing from an album, and putting it in order."""
+"""Putting an album in order, and parting it into days."""
 
 import math
 import os
@@ -6,43 +6,54 @@ import warnings
 from bisect import bisect
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from itertools import accumulate
 from operator import itemgetter
 from pathlib import Path
 
 from .experiences import Experiences
 from .folders import name_some, natural_order
 from .pictures import Picture, time_taken
+from .refusals import refusal
 
 ORDERS = ("name", "time")
+_EPOCH = datetime.fromtimestamp(0, UTC)
 
 
-def sort_steps(experiences: Experiences, order: str | None) -> Experiences:
+def sorted_steps(images: Sequence[Picture | None], order: str | None) -> list[int]:
     """By file name, or by the time in the EXIF data."""
     if order is None:
-        return experiences
+        return [*range(len(images))]
     if order not in ORDERS:
         raise ValueError(f"The order is {order}. Choose {' or '.join(ORDERS)}.")
-    images = experiences.images
     steps = sorted(range(len(images)), key=lambda step: natural_order(Path(Path(name_of(images[step]) or "").name)))
-    if order == "time":
-        steps = [step for _, step in sorted(zip(_moments([images[step] for step in steps]), steps), key=itemgetter(0))]
-    return keep_steps(experiences, steps)
+    if order == "name":
+        return steps
+    times = dict(zip(steps, _times([images[step] for step in steps])))
+    return sorted(steps, key=lambda step: math.inf if images[step] is None else (times[step] or _EPOCH).timestamp())
 
 
-def _moments(pictures: Sequence[Picture | None]) -> list[float]:
-    """An undated picture takes the moment of the one before it, or else of the first dated one. A text comes last."""
+def steps_by_day(images: Sequence[Picture | None], order: str | None) -> dict[str, list[int]]:
+    """By the date on the camera's clock. A day's pictures are in the order of time, unless that of names is asked."""
+    steps = sorted_steps(images, "name" if order == "time" else order or "name")
+    if not any(one is not None and time_taken(one) for one in images):
+        raise refusal("no_dates", ValueError("No picture has a date, so there are no days. Leave out --group."))
+    dated = [(time or _EPOCH, step) for time, step in zip(_times([images[step] for step in steps]), steps)]
+    days: dict[str, list[int]] = {}
+    for time, step in dated if order == "name" else sorted(dated, key=itemgetter(0)):
+        days.setdefault(time.date().isoformat(), []).append(step)
+    return dict(sorted(days.items()))
+
+
+def _times(pictures: Sequence[Picture | None]) -> list[datetime | None]:
+    """An undated picture takes the time of the one before it, or else of the first dated one."""
     times = [None if picture is None else time_taken(picture) for picture in pictures]
     if undated := [name_of(one) or "a picture" for one, time in zip(pictures, times) if one is not None and not time]:
         warnings.warn(
             f"No date is recorded in {name_some(undated)}. Each stays beside its neighbour by name.", stacklevel=1
         )
     zoned = sorted((time for time in times if time and time.tzinfo), key=_on_the_clock)
-    known = [_in_a_zone(time, zoned).timestamp() if time else None for time in times]
-    last, moments = next((moment for moment in known if moment is not None), 0.0), []
-    for picture, moment in zip(pictures, known):
-        last = last if moment is None else moment
-        moments.append(math.inf if picture is None else last)
-    return moments
+    known = [_in_a_zone(time, zoned) if time else None for time in times]
+    return [*accumulate(known, lambda last, time: time or last, initial=next(filter(None, known), None))][1:]
 
 
 def _in_a_zone(time: datetime, zoned: Sequence[datetime]) -> datetime:
@@ -67,8 +78,6 @@ def keep_steps(experiences: Experiences, steps: Sequence[int]) -> Experiences:
 
 def check_pick(experiences: Experiences, pick: int) -> None:
     pictures = sum(picture is not None for picture in experiences.images)
-    if not experiences.topic:
-        raise ValueError("Pictures are picked by how well they fit the topic, and there is none. Give a topic.")
     if not 1 <= pick <= pictures:
         raise ValueError(f"{pick} pictures cannot be picked from {pictures}. Pick fewer, or give more.")
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .album import keep_steps
 from .encoders import Embedder, Item
 from .layout import Example, Line
 from .plain import PlainStyle, han_only
@@ -19,12 +18,12 @@ _WORDS_SHOWN = 5
 
 
 def embed_experiences(plans: Sequence[Plan], encoder: Embedder, size: Callable[[], int]) -> list[tuple[Plan, Embeds]]:
-    """Each plan with the pictures that it picks, and their embeddings. A missing part's is zeros."""
+    """Each plan with its embeddings. A missing part's is zeros."""
     raw = [plan for plan in plans if plan.request.experiences.embeds is None]
     pictures = _embed([plan.request.experiences.images for plan in raw], encoder.embed_pictures, size)
     texts = _embed([_texts_to_embed(plan) for plan in raw], encoder.embed_texts, size)
     made = ((words[0], images, words[1:]) for images, words in zip(pictures, texts))
-    return [_picked(plan, *plan.request.experiences.embeds or next(made)) for plan in plans]
+    return [_with_steps(plan, *plan.request.experiences.embeds or next(made)) for plan in plans]
 
 
 def _texts_to_embed(plan: Plan) -> list[str]:
@@ -32,7 +31,7 @@ def _texts_to_embed(plan: Plan) -> list[str]:
     texts = [normalize_text(text) for text in (plan.title, *plan.request.experiences.texts)]
     if not plan.is_told_in_words:
         return texts
-    return [text if not han_only(text) or (plan.request.pick and not at) else "" for at, text in enumerate(texts)]
+    return ["" if han_only(text) else text for text in texts]
 
 
 def _embed(
@@ -46,12 +45,7 @@ def _embed(
     return np.split(embeddings, np.cumsum([len(row) for row in rows[:-1]], dtype=int))
 
 
-def _picked(plan: Plan, topic: np.ndarray, images: np.ndarray, texts: np.ndarray) -> tuple[Plan, Embeds]:
-    if plan.request.pick:
-        fit = np.where(images.any(-1), images @ topic, -np.inf)
-        kept = sorted(np.argsort(-fit, kind="stable")[: plan.request.pick])
-        request = replace(plan.request, experiences=keep_steps(plan.request.experiences, kept))
-        return replace(plan, request=request), (topic, images[kept], texts[kept])
+def _with_steps(plan: Plan, topic: np.ndarray, images: np.ndarray, texts: np.ndarray) -> tuple[Plan, Embeds]:
     if not len(images):  # a topic alone has empty steps
         images = texts = np.zeros((plan.stanzas[-1][-1].step + 1, len(topic)), np.float32)
     return plan, (topic, images, texts)

@@ -5,6 +5,7 @@ SigLIP's towers load one at a time. Any other encoder with `get_image_features` 
 among them, loads whole.
 """
 
+import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from numpy.typing import ArrayLike
 from transformers import AutoConfig, AutoImageProcessor, AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedModel
 
 from .pictures import Picture, open_picture
+from .refusals import refusing
 
 CHINESE_CLIP = "OFA-Sys/chinese-clip-vit-base-patch16"
 WENLAN = "WenLan"  # the encoder of what `mmtg import` converts
@@ -45,6 +47,7 @@ class Encoder:
     device: str = "cpu"
     dtype: torch.dtype = torch.float32
 
+    @refusing("bad_encoder")
     def check(self) -> PreTrainedConfig:
         """Its config, if it is of a kind that can be used."""
         config = self._load(AutoConfig)
@@ -106,6 +109,7 @@ class Encoder:
     def _is_siglip(self) -> bool:
         return self._load(AutoConfig).model_type == "siglip"
 
+    @refusing("bad_encoder")
     def _load(self, loader: AutoConfig) -> Any:
         if self.name == WENLAN:
             raise ValueError(
@@ -134,6 +138,7 @@ class Encoder:
 
 
 @cache
+@refusing("bad_encoder")
 def _load_weights(loader: AutoModel, encoder: Encoder) -> PreTrainedModel:
     # Building a model draws random numbers, which would make a seeded poem depend on what was loaded before it.
     with torch.random.fork_rng(devices=[]), _loading(encoder.name):
@@ -147,14 +152,32 @@ def _load(loader: AutoConfig, name: str, revision: str | None) -> object:
 
 
 @contextmanager
+def bars_on_a_terminal() -> Iterator[None]:
+    """transformers draws its bars into a log or a pipe too."""
+    if sys.stderr and sys.stderr.isatty():
+        yield
+        return
+    former = transformers.logging.set_tqdm_hook(
+        lambda factory, args, kwargs: factory(*args, **kwargs | {"disable": True})
+    )
+    try:
+        yield
+    finally:
+        transformers.logging.set_tqdm_hook(former)
+
+
+@contextmanager
 def _loading(name: str) -> Iterator[None]:
     """Silence the report that lists the other tower's weights as unexpected, and shorten a failure to one line."""
     verbosity = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()
     try:
-        yield
+        with bars_on_a_terminal():
+            yield
     except OSError as error:
         cause = str(error).strip().splitlines()[0].rstrip(".")
-        raise OSError(f"The encoder {name} could not be loaded: {cause}. Its first use needs the network.") from error
+        raise OSError(
+            f"The encoder {name} could not be loaded: {cause}. Its first use, or `mmtg download`, needs the network."
+        ) from error
     finally:
         transformers.logging.set_verbosity(verbosity)

@@ -9,7 +9,9 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from .folders import expand_folders
+from .picture_sources import is_held
 from .pictures import Picture
+from .refusals import wrong_type
 from .texts import tidy_text
 
 # No encoder or prompt reads this far, so the rest of a longer text need not be normalised.
@@ -64,7 +66,7 @@ def split_batch(topic: object, images: object, texts: object) -> list[tuple[obje
 def as_row(value: object) -> Sequence[object]:
     if value is None:
         return []
-    if isinstance(value, str | os.PathLike | Image.Image) or not isinstance(value, Iterable):
+    if isinstance(value, str | os.PathLike | Image.Image) or is_held(value) or not isinstance(value, Iterable):
         return [value]
     return list(value)
 
@@ -75,5 +77,5 @@ def _is_row(value: object) -> bool:
 
 def _typed(text: object, name: str) -> str:
     if text is not None and not isinstance(text, str):
-        raise ValueError(f"{name} must be a string, not {type(text).__name__}.")
+        raise wrong_type(name, text, "a string")
     return tidy_text((text or "").strip()[:_LONGEST_TEXT])

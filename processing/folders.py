@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from PIL import Image
-
+from .picture_sources import as_picture
 from .pictures import FORMATS, Picture
+from .refusals import refusing
 
 SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".jfi", ".jif", ".pjpeg", ".pjp", ".mpo", ".png", ".apng", ".webp", ".avif"}
@@ -43,14 +43,14 @@ def list_pictures(folder: str | os.PathLike[str], recursive: bool = False) -> li
     return found
 
 
+@refusing("bad_picture")
 def expand_folders(pictures: Iterable[object]) -> list[Picture | None]:
     """Put each folder's pictures in its place. An empty path means "no picture for this step"."""
     expanded: list[Picture | None] = []
-    for picture in pictures:
-        if picture is None or isinstance(picture, Image.Image):
+    for given in pictures:
+        picture = None if given is None else as_picture(given)
+        if not isinstance(picture, str | os.PathLike):
             expanded.append(picture)
-        elif not isinstance(picture, str | os.PathLike):
-            raise ValueError(f"A picture must be a path or a PIL image, not {type(picture).__name__}.")
         elif not os.fspath(picture).strip():
             expanded.append(None)
         elif Path(picture).is_dir():

@@ -13,6 +13,7 @@ from .layout import Example, Line, count_couplets, spread_steps
 from .melody import PAUSE, Melody
 from .plain import CLASSICAL, LYRIC, PLAIN, PlainStyle
 from .prosody import Book
+from .refusals import refusing
 from .request import Request
 from .rhymes import choose_rhymes
 from .spelling import Speller, rhyme_code
@@ -36,6 +37,19 @@ class Plan:
     book: Book
     examples: Sequence[Example] = ()  # one for each stanza, once the experiences are embedded
     readings: Sequence[tuple[list[str], list[str]]] = ()  # in the plain style, each step's picture and text as words
+    days: Sequence["Plan"] = ()  # if each day has a poem, all their plans, of which this is the first
+
+    @property
+    def seed(self) -> int | None:
+        return self.request.seed
+
+    @property
+    def date(self) -> str | None:
+        return self.request.date
+
+    @property
+    def kept(self) -> Sequence[int]:
+        return self.request.kept
 
     @property
     def title(self) -> str:
@@ -72,7 +86,7 @@ class Plan:
         else:
             breaks = [*accumulate(map(len, self.stanzas[:-1]))]
         text = typeset(lines, self.template, shape, breaks, punctuate=self.style != LYRIC)
-        return make_title(self.title, shape, lines, traditional), text
+        return make_title(self.title, shape, lines, traditional, self.date), text
 
     def spell(self, lines: Sequence[str], traditional: bool) -> list[str]:
         """The lines in the script asked for. What the user typed stays as it was typed."""
@@ -97,7 +111,10 @@ class Planner:
     subwords: bool
     plain: PlainStyle | None
 
+    @refusing("bad_form")
     def __call__(self, request: Request) -> Plan:
+        if days := [*map(self, request.by_day())]:
+            return replace(days[0], days=days)
         style, prosody = self._style(request), self.speller.prosody
         if style == LYRIC:
             request = replace(request, shape=Melody(**vars(request.shape)))
@@ -126,6 +143,7 @@ class Planner:
         banned = [*map(normalize_text, request.avoid), *ruled_out]
         return Plan(request, template, stanzas, style, occasion, included, banned, book)
 
+    @refusing("unknown_style")
     def _style(self, request: Request) -> str | None:
         if self.plain is None:
             if asked := request.style or request.occasion:
@@ -135,6 +153,7 @@ class Planner:
             raise ValueError(f"This model has no style {request.style}. Choose one of: {', '.join(styles)}.")
         return request.style or (CLASSICAL if is_classical(request.shape, self.speller.prosody) else PLAIN)
 
+    @refusing("unknown_occasion")
     def _occasion(
         self, request: Request, style: str | None, template: list[TemplateLine]
     ) -> tuple[str | None, list[str]]:

@@ -1,6 +1,7 @@
 """`MMTGProcessor`: a topic, pictures and texts in, the model's tensors out, and written tokens back to lines."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import torch
@@ -10,9 +11,11 @@ from .embedding import PlainExamples, embed_experiences, from_embeddings
 from .encoders import CHINESE_CLIP, Embedder, Encoder
 from .experiences import split_batch
 from .layout import END_TOKEN, LINE_TOKEN, START_TOKEN, Example, collate
+from .picking import pick_steps
 from .plain import PlainStyle, PlainTables
 from .planning import Plan, Planner
 from .prosody import Book, Prosody, ProsodyTables
+from .refusals import refusal, refusing
 from .request import as_request
 from .spelling import Speller
 from .texts import normalize_text
@@ -82,6 +85,7 @@ class MMTGProcessor(ProcessorMixin):
         """Without a config of its own, `AutoTokenizer` would ask to run the model's code, which it does not need."""
         return super()._load_tokenizer_from_pretrained(*args, **kwargs | {"config": PreTrainedConfig()})
 
+    @refusing("bad_request")
     def __call__(
         self,
         topic: object = None,
@@ -96,16 +100,31 @@ class MMTGProcessor(ProcessorMixin):
         """
         rows = split_batch(topic, images, text)
         plans = [self.plan(dict(zip(("topic", "images", "text"), row)), shape) for row in rows]
+        plans = [chosen for plan in plans for chosen in self.choose(plan)]
         if (most := max(len(plan.steps) for plan in plans)) > self.max_steps:
             raise ValueError(
                 f"There are {most} experiences, and the model takes {self.max_steps}. "
-                "Give fewer, or use the pipeline, which writes stanzas."
+                "Give fewer, pick= to keep the best, or use the pipeline, which writes stanzas."
             )
         return BatchFeature(self.tensors(self.embed(plans)), tensor_type=return_tensors)
 
     def plan(self, given: object, shared: Mapping[str, object] | None = None) -> Plan:
         limits = self.max_steps, self.max_lines, self.max_line_length, self.line_length
-        return Planner(self.speller, *limits, self.subwords, self.plain_style)(as_request(given, shared or {}))
+        return Planner(self.speller, *limits, self.subwords, self.plain_style)(as_request(given, shared or {}, True))
+
+    def choose(self, plan: Plan, encoder: Embedder | None = None) -> list[Plan]:
+        """A plan for each poem of the input, with the photos that it picks. A day that has none has no poem."""
+        if not plan.request.pick:
+            return list(plan.days or [plan])
+        chosen = []
+        for day in plan.days or [plan]:
+            wanted = day.request.pick or 0
+            if steps := pick_steps(day.request.experiences.images, day.title, wanted, encoder or self.clip):
+                chosen.append(self.plan(replace(day.request.of_steps(steps), pick=None)))
+        if not chosen:
+            message = "Every picture is a screenshot, a document or unreadable. To use them, leave out --pick."
+            raise refusal("no_photos", ValueError(": ".join(filter(None, (plan.request.source, message)))))
+        return chosen
 
     def embed(self, plans: Sequence[Plan], encoder: Embedder | None = None) -> list[Plan]:
         embedded = embed_experiences(plans, encoder or self.clip, lambda: self.clip.embedding_size)
@@ -136,6 +155,8 @@ class MMTGProcessor(ProcessorMixin):
         self, sequences: Sequence[Sequence[int]], skip_special_tokens: bool = True, **kwargs: bool
     ) -> list[str]:
         return [self.decode(sequence, skip_special_tokens, **kwargs) for sequence in sequences]
+
+    refusing = staticmethod(refusing)  # for the pipeline, which imports nothing from here
 
     @property
     def clip(self) -> Encoder:

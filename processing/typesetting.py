@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from datetime import datetime
 
 from .fitting import TemplateLine
 from .patterns import tune_name
@@ -12,10 +13,13 @@ UNTITLED = "无题"
 _MARK = re.compile(r"[”’」』\s]*([，。！？；：])")
 
 
-def make_title(topic: str, shape: Shape, lines: Sequence[str], traditional: bool) -> str:
-    """A tune's name stands before the topic. Without either, a Chinese poem is 无题, and any other has no title."""
+def make_title(topic: str, shape: Shape, lines: Sequence[str], traditional: bool, date: str | None = None) -> str:
+    """The tune's name, the topic and the day. Without any, a Chinese poem is 无题, and any other has no title."""
     parts = [part for part in (tune_name(shape.tune or ""), topic) if part]
-    title = "·".join(parts) or UNTITLED * _is_chinese(lines)
+    if date:
+        day = datetime.fromisoformat(date)
+        parts.append(f"{day.month}月{day.day}日" if _is_chinese(lines) else f"{day:%B} {day.day}")
+    title = ("·" if _is_chinese(lines) else " · ").join(parts) or UNTITLED * _is_chinese(lines)
     return keep_spelling(title) if traditional else title
 
 

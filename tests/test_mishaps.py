@@ -150,7 +150,7 @@ def test_a_limit_on_tokens_never_cuts_a_poem_in_silence(pipe):
     with pytest.raises(ValueError, match="max_new_tokens is 31, and the poem needs 32"):
         pipe(acrostic="生日快乐", max_new_tokens=31)
     assert [line[0] for line in pipe(acrostic="生日快乐", max_new_tokens=32)[0]["lines"]] == list("生日快乐")
-    with pytest.warns(UserWarning, match="max_length cut a poem short"):
+    with pytest.raises(ValueError, match="max_length cut a poem short"):
         pipe(acrostic="生日快乐", max_length=20)
 
 

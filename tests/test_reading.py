@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -30,3 +32,9 @@ def test_a_gloss_gives_each_word_as_typed_with_its_everyday_sense():
 def test_the_words_are_the_line_and_each_character_has_one_syllable(line):
     assert "".join(word.text for word in read_words(line)) == line
     assert len(syllables(line)) == len(line)
+
+
+def test_a_pasted_poem_is_read_and_glossed_by_the_checker(run):
+    poem = "白日依山尽，黄河入海流。欲穷千里目，更上一层楼。"
+    assert "\nhuáng hé rù hǎi liú\n  黄河 huáng hé: Yellow River" in run("check", poem, "--pinyin", "--gloss")
+    assert json.loads(run("check", poem, "--pinyin", "--json"))["pinyin"][0] == "bái rì yī shān jìn"

@@ -61,13 +61,6 @@ def test_pictures_can_be_ordered_by_exif_time(write, tmp_path):
     assert [couplet["image"][-5] for couplet in poem["couplets"]] == ["c", "b", "a"]
 
 
-def test_picking_keeps_the_pictures_nearest_to_the_topic(pipe, pool):
-    paths = [str(pool / f"{index}.png") for index in range(24)]
-    fit = pipe.processor.clip.embed_pictures(paths) @ pipe.processor.clip.embed_texts(["江"])[0]
-    couplets = pipe(topic="江", images=pool, pick=3)[0]["couplets"]
-    assert [couplet["image"] for couplet in couplets] == [paths[index] for index in sorted(fit.topk(3).indices)]
-
-
 def test_traditional_characters_leave_what_was_typed_alone(pipe):
     plan = pipe.processor.plan({"topic": "范小云生日", "template": "_____/于_岳_"})
     assert plan.spell(["范小云看云", "于风岳万"], True) == ["范小云看雲", "于風岳萬"]

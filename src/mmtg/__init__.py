@@ -3,19 +3,23 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from mmtg.version import __version__
+
 if TYPE_CHECKING:
     from mmtg.card import Card
     from mmtg.loading import load_pipeline, load_styler
     from mmtg.modeling import MMTGConfig, MMTGModel
     from mmtg.processing.processing_mmtg import MMTGProcessor
+    from mmtg.processing.refusals import Refusal
 
-__all__ = ["Card", "MMTGConfig", "MMTGModel", "MMTGProcessor", "load_pipeline", "load_styler"]
+__all__ = ["Card", "MMTGConfig", "MMTGModel", "MMTGProcessor", "Refusal", "__version__", "load_pipeline", "load_styler"]
 
 _HOMES = {
     "Card": "mmtg.card",
     "MMTGConfig": "mmtg.modeling",
     "MMTGModel": "mmtg.modeling",
     "MMTGProcessor": "mmtg.processing",
+    "Refusal": "mmtg.processing.refusals",
     "load_pipeline": "mmtg.loading",
     "load_styler": "mmtg.loading",
 }

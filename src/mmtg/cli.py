@@ -15,6 +15,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NoReturn
 
+from mmtg.version import __version__
+
 _INTERRUPTED = 130
 
 
@@ -43,6 +45,7 @@ def _run(argv: Sequence[str] | None) -> None:
         check,
         dataset,
         demo,
+        download,
         evaluate,
         export,
         import_release,
@@ -57,6 +60,7 @@ def _run(argv: Sequence[str] | None) -> None:
     parser: argparse.ArgumentParser = _Parser(
         prog="mmtg", description="Poems and lyrics from a topic and a row of pictures and texts."
     )
+    parser.add_argument("--version", action="version", version=f"mmtg {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for command in (
         write,
@@ -64,6 +68,7 @@ def _run(argv: Sequence[str] | None) -> None:
         tunes,
         shakespeare,
         demo,
+        download,
         export,
         dataset,
         train,

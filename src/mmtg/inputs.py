@@ -63,7 +63,7 @@ def _read_row(columns: Row, table: Path, shared: Mapping[str, object]) -> Reques
 
 
 def _read_option(name: str, cell: object) -> object:
-    if name in ("lines", "pick"):
+    if name in ("lines", "pick", "seed"):
         return _as_number(name, cell)
     if name == "rewrite":
         numbers = re.findall(r"[^\s,，、;|\[\]]+", cell) if isinstance(cell, str) else as_row(cell)
@@ -85,7 +85,7 @@ def _as_word(name: str, cell: object) -> str:
 def _as_number(name: str, cell: object) -> int:
     """pandas writes 4.0 in a column that has an empty cell."""
     with suppress(ValueError):
-        if (number := float(re.sub(",0{1,2}$", "", _as_word(name, cell)))).is_integer() and abs(number) < 1e9:
+        if (number := float(re.sub(",0{1,2}$", "", _as_word(name, cell)))).is_integer() and abs(number) < 2**32:
             return int(number)
     raise ValueError(f"{name} is {str(cell)[:40]!r}. Give a whole number.")
 

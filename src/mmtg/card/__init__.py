@@ -12,7 +12,9 @@ from PIL import Image
 from mmtg.output import new_files
 from mmtg.processing.experiences import as_row
 from mmtg.processing.folders import expand_folders
+from mmtg.processing.picture_sources import fetched
 from mmtg.processing.pictures import Picture, open_picture
+from mmtg.processing.refusals import refusing
 from mmtg.processing.texts import HAN_CHARACTER, tidy_text
 from mmtg.reading import syllables
 
@@ -42,10 +44,12 @@ class Card:
     columns: bool = False
     pinyin: bool = False
 
+    @refusing("bad_card")
     def __post_init__(self) -> None:
         if self.size not in SIZES:
             raise ValueError(f"The card's size is {self.size}. Choose {' or '.join(SIZES)}.")
 
+    @refusing("bad_card")
     def draw(self, poems: "Poem | Iterable[Poem]", images: object = None, kind: str = "PNG") -> bytes:
         """The file's content. `images` are those that the pipeline was given, and are needed unless they were files.
 
@@ -54,7 +58,7 @@ class Card:
         if kind not in MOST_PAGES:
             raise ValueError(f"A card cannot be a {kind}. Choose {', '.join(MOST_PAGES)}.")
         row = cast("Iterable[Poem]", [poems] if isinstance(poems, Mapping) else poems)
-        given = expand_folders(as_row(images))
+        given = expand_folders(map(fetched, as_row(images)))
         pages = list(islice((page for poem in row for page in self.pages(poem, given)), MOST_PAGES[kind] + 1))
         if not 1 <= len(pages) <= MOST_PAGES[kind]:
             raise ValueError(
@@ -62,6 +66,7 @@ class Card:
             )
         return as_pdf(pages) if kind == "PDF" else as_picture(pages, kind)
 
+    @refusing("bad_card")
     def save(
         self,
         poems: "Poem | Iterable[Poem]",
@@ -77,7 +82,7 @@ class Card:
     def pages(self, poem: "Poem", images: Sequence[Picture | None] = ()) -> Iterator[Page]:
         title, lines = (
             poem.get("title") or poem.get("topic", ""),
-            cast("list[str]", poem.get("styled") or poem["lines"]),
+            poem.get("styled") or poem["lines"],
         )
         check_title(title)
         if self.columns and not HAN_CHARACTER.search("".join(lines)):

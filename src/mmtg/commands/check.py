@@ -23,20 +23,26 @@ def add_to(commands: options.Commands) -> None:
     form.add_argument("--tune", help="such as 浣溪沙")
     options.add_rhyme_book(parser)
     options.add_encoding(parser)
+    options.add_readings(parser)
     parser.add_argument("--json", action="store_true", help="the same as one object")
 
 
 def run(args: argparse.Namespace) -> None:
     from mmtg.loading import load_prosody
     from mmtg.processing.checker import Checker
+    from mmtg.reading import annotate, with_notes
 
     poem, prosody = _read(args.poem, args.encoding), load_prosody()
     check = Checker(prosody)
     report = check(poem, args.form, args.tune, args.rhyme_book)
+    lines = [line["text"] for line in report["lines"]]
+    notes = annotate(lines, args.pinyin, args.gloss)
     if args.json:
-        options.print_json(report)
+        options.print_json({**report, **notes})
     else:
         print(_show(report, prosody.book(report["rhyme_book"]).title))
+        if notes:
+            print("\n" + with_notes("\n".join(lines), notes.get("pinyin", []), notes.get("gloss", [])))
     if count := len(report["faults"]):
         books = (
             []

@@ -93,3 +93,8 @@ def finish(output: "Output", args: argparse.Namespace) -> None:
 
 def add_language(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--language", choices=("zh", "en"), help="which bundled model to use (default: zh)")
+
+
+def add_readings(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--pinyin", action="store_true", help="give each line's reading")
+    parser.add_argument("--gloss", action="store_true", help="give each word's English")

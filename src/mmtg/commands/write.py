@@ -3,15 +3,16 @@
 import argparse
 import logging
 import sys
-from collections.abc import Callable
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from . import options
+from . import cards, options
 
 if TYPE_CHECKING:
     from mmtg.modeling.poem import Poem
+    from mmtg.processing.request import Request
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +31,8 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     options.add_encoding(given)
     given.add_argument("--dataset", metavar="DIR|ID", help="write from each row of this dataset's test split")
     given.add_argument("--order", choices=("name", "time"), help="sort the pictures by file name or EXIF time")
-    given.add_argument("--pick", type=options.positive, metavar="N", help="keep the N pictures that best fit the topic")
+    given.add_argument("--pick", type=options.positive, metavar="N", help="keep the N best photos of an album")
+    given.add_argument("--group", choices=("day",), help="write a poem for each day; --pick is then for each")
 
     content = parser.add_argument_group("what it says")
     content.add_argument("--style", help="plain (the default), classical, lyric or, in English, shakespeare")
@@ -74,6 +76,8 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     output.add_argument("--seed", type=options.seed, help="the same seed gives the same poem")
     output.add_argument("--traditional", action="store_true", help="write traditional characters")
     output.add_argument("--json", action="store_true", help="one object a line, with what each couplet came from")
+    options.add_readings(output)
+    cards.add_to(parser)
 
 
 def _lines(text: str) -> int | str:
@@ -82,7 +86,7 @@ def _lines(text: str) -> int | str:
 
 def run(args: argparse.Namespace) -> None:
     from mmtg.inputs import read_inputs
-    from mmtg.loading import encoder_of, find_model, load_pipeline, load_styler
+    from mmtg.loading import encoder_of, find_model
     from mmtg.processing.request import REQUEST_OPTIONS, as_request
 
     is_styled = args.style == "shakespeare"
@@ -92,7 +96,8 @@ def run(args: argparse.Namespace) -> None:
     if sum(map(bool, (args.input, args.dataset, args.images or args.text))) > 1:
         raise ValueError("--input and --dataset hold their own pictures and texts. Give one source of them.")
     given = {name: value for name, value in vars(args).items() if value is not None}
-    shared = {name: given[name] for name in REQUEST_OPTIONS & given.keys() if not (is_styled and name == "style")}
+    elsewhere = {"seed", "style"} if is_styled else {"seed"}  # the call's seed gives each row another
+    shared = {name: given[name] for name in REQUEST_OPTIONS & given.keys() - elsewhere}
     if args.dataset:
         from mmtg.data.folder import EPassages
 
@@ -104,18 +109,26 @@ def run(args: argparse.Namespace) -> None:
     else:
         requests = [as_request(None, shared)]
     folder = folder_of_model()
+    with cards.drawing(args, requests) as drawn:
+        for number, poem in enumerate(_write(args, folder, requests)):
+            _print(poem, args.json, is_first=not number)
+            drawn += [poem] * bool(args.card)
 
+
+def _write(args: argparse.Namespace, folder: Path, requests: list["Request"]) -> Iterable["Poem"]:
     from tqdm.auto import tqdm
 
+    from mmtg.loading import load_pipeline, load_styler
     from mmtg.modeling.options import CALL_OPTIONS, Call, Settings
     from mmtg.modeling.pipeline_mmtg import MMTGPipeline
+    from mmtg.reading import annotate
 
-    chosen = {name: given[name] for name in CALL_OPTIONS & given.keys()}
+    chosen = {name: value for name, value in vars(args).items() if name in CALL_OPTIONS and value is not None}
     Settings.read(Call.read(chosen).generation.get)  # a refusal need not wait for the model
     options.hide_loading_bars()
     pipe = load_pipeline(folder, args.trust_remote_code, int8=args.int8)
-    styler = load_styler() if is_styled else None
-    if args.input:
+    styler = load_styler() if args.style == "shakespeare" else None
+    if isinstance(pipe, MMTGPipeline) and (args.input or args.pick):
         from mmtg.data.embedding_cache import CachedEncoder
 
         chosen["encoder"] = CachedEncoder(pipe.processor.clip, exact=True)
@@ -124,20 +137,28 @@ def run(args: argparse.Namespace) -> None:
     else:
         written = pipe([request.keywords for request in requests], **chosen)
     rows = tqdm(written, "Writing", len(requests), unit="row", disable=len(requests) == 1 or None)
-    for number, poem in enumerate(poem for samples in rows for poem in samples):
+    for poem in (poem for samples in rows for poem in samples):
+        poem = {**poem, **annotate(poem["lines"], args.pinyin, args.gloss)}
+        if styler:
+            poem["styled"] = styler(_bare(poem)).split("\n")
         with rows.external_write_mode():
-            _print(poem, styler, args.json, is_first=not number)
+            yield poem
 
 
-def _print(poem: "Poem", styler: Callable[[str], str] | None, as_json: bool, is_first: bool) -> None:
-    text = "\n".join("\n" * (at in poem.get("breaks", ())) + line for at, line in enumerate(poem["lines"]))
-    styled = [styler(text)] if styler else []
+def _bare(poem: "Poem") -> str:
+    return "\n".join("\n" * (at in poem.get("breaks", ())) + line for at, line in enumerate(poem["lines"]))
+
+
+def _print(poem: "Poem", as_json: bool, is_first: bool) -> None:
+    from mmtg.reading import with_notes
+
     if as_json:
-        options.print_json({**poem, "styled": styled[0].split("\n")} if styled else poem)
+        options.print_json(poem)
     else:
         for step, clues in {one["step"]: one["clues"] for one in poem["couplets"] if "clues" in one}.items():
             logger.info("Picture %d: %s", step + 1, ", ".join(f"{kind} {word}" for kind, word in clues.items()))
-        if sys.stdout.isatty() and "text" in poem:  # a model that runs its own, older code has none
-            text = "\n\n".join(filter(None, (poem["title"], poem["text"])))
-        print("\n" * (not is_first) + "\n\n".join([text, *styled]))
+        is_set = "date" in poem or (sys.stdout.isatty() and "text" in poem)  # a model's own, older code gives none
+        text = with_notes(poem["text"] if is_set else _bare(poem), poem.get("pinyin", []), poem.get("gloss", []))
+        parts = (poem["title"] if is_set else "", text, "\n".join(poem.get("styled", ())))
+        print("\n" * (not is_first) + "\n\n".join(filter(None, parts)))
     sys.stdout.flush()

@@ -3,23 +3,19 @@
 import json
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
+from mmtg.processing.refusals import refusing
 from mmtg.sources import check_format, find_folder
+from mmtg.version import __version__
 
 if TYPE_CHECKING:
     from torch.types import Device
 
-    from mmtg.modeling.pipeline_mmtg import MMTGPipeline
-    from mmtg.processing.processing_mmtg import MMTGProcessor
     from mmtg.processing.prosody import Prosody
     from mmtg.shakespeare.styler import Styler
 
-    class LoadedPipeline(MMTGPipeline):
-        """The pipeline asks little of its processor. One that is loaded here has all of this package's."""
-
-        processor: MMTGProcessor
-
+    from .pipeline import LoadedPipeline
 
 STARTER = Path(str(files("mmtg") / "starter"))
 BUNDLED = {"zh": STARTER, "en": STARTER.with_name("english")}
@@ -50,6 +46,15 @@ def find_model(model: str | Path | None, language: str | None = None) -> Path:
     return folder
 
 
+def model_name(folder: Path) -> str:
+    """What a poem records: a bundled model with this release, a Hub id with its commit, or a folder."""
+    if folder in BUNDLED.values():
+        return f"mmtg {__version__} {folder.name}"
+    if folder.parent.name == "snapshots" and (repo := folder.parents[1].name).startswith("models--"):
+        return f"{repo.removeprefix('models--').replace('--', '/')}@{folder.name}"
+    return str(folder)
+
+
 def is_adapter(folder: Path) -> bool:
     return (folder / "adapter_config.json").is_file()
 
@@ -65,6 +70,7 @@ def load_prosody() -> "Prosody":
     return Prosody(json.loads((STARTER / "processor_config.json").read_bytes())["prosody"])
 
 
+@refusing("bad_model")
 def load_pipeline(
     model: str | Path | None = None,
     trust_remote_code: bool = False,
@@ -94,26 +100,32 @@ def load_pipeline(
     from safetensors import SafetensorError
     from transformers import pipeline
 
-    from mmtg.modeling.pipeline_mmtg import TASK, MMTGPipeline
+    from mmtg.modeling.pipeline_mmtg import TASK
+    from mmtg.processing.encoders import bars_on_a_terminal
     from mmtg.processing.processing_mmtg import MMTGProcessor
 
+    from .pipeline import LoadedPipeline
     from .weights import open_model
 
     try:
-        if trust_remote_code and (folder / "modeling_mmtg.py").is_file():
-            return pipeline(TASK, str(folder), trust_remote_code=True, device=device)
-        if is_adapter(folder):
-            from .adapters import load_adapted, open_processor
+        with bars_on_a_terminal():
+            if trust_remote_code and (folder / "modeling_mmtg.py").is_file():
+                return pipeline(TASK, str(folder), trust_remote_code=True, device=device)
+            if is_adapter(folder):
+                from .adapters import load_adapted, open_processor
 
-            loaded, processor = load_adapted(folder).merge_and_unload(), open_processor(folder)
-        else:
-            processor = MMTGProcessor.from_pretrained(folder, trust_remote_code=False)
-            loaded = open_model(folder)
+                loaded, processor = load_adapted(folder).merge_and_unload(), open_processor(folder)
+            else:
+                processor = MMTGProcessor.from_pretrained(folder, trust_remote_code=False)
+                loaded = open_model(folder)
     except SafetensorError as error:
         raise ValueError(f"{model}: the weights are cut short or damaged ({error}). Copy them again.") from None
-    return cast("LoadedPipeline", MMTGPipeline(loaded, processor=processor, task=TASK, device=device))
+    pipe = LoadedPipeline(loaded, processor=processor, task=TASK, device=device)
+    pipe.model_name = model_name(folder)
+    return pipe
 
 
+@refusing("bad_model")
 def load_styler(model: str | Path | None = None, device: "Device" = None) -> "Styler":
     """A function from modern English to Shakespeare's. `model` is a folder or a Hub id, by default the bundled one."""
     folder = find_styler(model)
@@ -122,6 +134,7 @@ def load_styler(model: str | Path | None = None, device: "Device" = None) -> "St
     from peft import PeftModel
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+    from mmtg.processing.encoders import bars_on_a_terminal
     from mmtg.shakespeare.modeling_styler import LSTMStyler
     from mmtg.shakespeare.styler import FORMAT_VERSION, SETTINGS, Styler
 
@@ -131,11 +144,13 @@ def load_styler(model: str | Path | None = None, device: "Device" = None) -> "St
     check_format(folder, settings["format_version"], FORMAT_VERSION)
     known_words = settings.get("known_words", "").split()
     if settings["model_type"] == LSTMStyler.config_class.model_type:
-        return Styler(LSTMStyler.from_pretrained(folder), None, known_words, device)
+        with bars_on_a_terminal():
+            return Styler(LSTMStyler.from_pretrained(folder), None, known_words, device)
     base = base_of(folder) if is_adapter(folder) else folder
     try:
         tokenizer = AutoTokenizer.from_pretrained(base, trust_remote_code=False)
-        loaded = AutoModelForSeq2SeqLM.from_pretrained(base, dtype=torch.float32, trust_remote_code=False)
+        with bars_on_a_terminal():
+            loaded = AutoModelForSeq2SeqLM.from_pretrained(base, dtype=torch.float32, trust_remote_code=False)
     except OSError as error:
         cause = str(error).strip().splitlines()[0].rstrip(".")
         raise OSError(f"The styler could not be loaded: {cause}. Its first use needs the network.") from error

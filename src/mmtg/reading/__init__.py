@@ -5,13 +5,9 @@ from typing import TypedDict
 
 from .words import Word, read_words
 
-__all__ = ["Word", "annotate", "as_text", "read_words", "syllables"]
+__all__ = ["Word", "annotate", "read_words", "syllables", "with_notes"]
 
-
-class Gloss(TypedDict):
-    word: str
-    pinyin: str
-    english: str
+Gloss = dict[str, str]  # a word, its pinyin and its english
 
 
 class Notes(TypedDict, total=False):
@@ -31,20 +27,21 @@ def annotate(lines: Sequence[str], pinyin: bool = True, gloss: bool = False) -> 
         notes["pinyin"] = [" ".join(filter(None, map(_spoken, row))) for row in rows]
     if gloss:
         notes["gloss"] = [
-            [Gloss(word=one.text, pinyin=_spoken(one), english=one.english) for one in row if one.syllables]
+            [{"word": one.text, "pinyin": _spoken(one), "english": one.english} for one in row if one.syllables]
             for row in rows
         ]
     return notes
 
 
-def as_text(shown: Sequence[str], notes: Notes) -> list[str]:
-    """Each line as it is to be shown, with its notes beneath it."""
-    rows = [[line] for line in shown]
-    for row, reading in zip(rows, notes.get("pinyin", ())):
-        row.append(reading)
-    for row, words in zip(rows, notes.get("gloss", ())):
-        row += [f"  {one['word']} {one['pinyin']}: {one['english'] or '?'}" for one in words]
-    return ["\n".join(row) for row in rows]
+def with_notes(text: str, pinyin: Sequence[str], gloss: Sequence[Sequence[Gloss]]) -> str:
+    """The text with each line's notes beneath it. An empty row is no line."""
+    rows, readings, words = [], iter(pinyin), iter(gloss)
+    for row in text.split("\n"):
+        rows.append(row)
+        if row:
+            rows += filter(None, [next(readings, "")])
+            rows += [f"  {one['word']} {one['pinyin']}: {one['english'] or '?'}" for one in next(words, ())]
+    return "\n".join(rows)
 
 
 def _spoken(word: Word) -> str:
