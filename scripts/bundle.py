@@ -4,6 +4,7 @@ The weights are stored in float16 and load as float32. The code is left out, sin
 adapter's tokenizer, since its decoder has it. Each topic becomes a widget example on the card, with its poem of seed 0.
 """
 
+import json
 import shutil
 import sys
 from pathlib import Path
@@ -28,6 +29,9 @@ def bundle(source: Path, target: Path) -> None:
                 for name, tensor in load_file(path).items()
             }
             (target / path.name).write_bytes(save(tensors, {"format": "pt"}))
+        elif path.name == "processor_config.json":  # its tables are a third larger when indented
+            tables = json.dumps(json.loads(path.read_bytes()), ensure_ascii=False, separators=(",", ":"))
+            (target / path.name).write_text(tables + "\n", "utf-8")
         elif path.suffix in (".json", ".md") and not path.name.startswith(left_out):
             shutil.copyfile(path, target / path.name)
     print(f"{target}: {sum(path.stat().st_size for path in target.iterdir()):,} bytes")
