@@ -22,7 +22,7 @@ picture, and perhaps a text) for each couplet.
 from datasets import load_dataset
 
 folder = "."  # this dataset's folder or Hub id
-passages = load_dataset(folder, "level_5")
+passages = load_dataset(folder)  # level_5
 pool = load_dataset(folder, "pool", split="train")
 ```
 
@@ -32,7 +32,7 @@ pool = load_dataset(folder, "pool", split="train")
 
 A level's row has `topic`, `lines`, `author`, `level`, and for each couplet `experience_ids` (rows of `pool`),
 `experience_ranks` (1, 3, or 0 for a random one) and `candidate_ids` (the three retrieved, best first). `topic_id` is a
-row of the file in `topics/`.
+row of `topics`, which has each `topic` with its `topic_embeds`.
 
 `pool` has {pool:,} rows: `file_name` (an id), `text`, the credits `author`, `license` and `source`, and the embeddings
 `image_embeds` and `text_embeds`, which is zeros where there is no text. The pictures themselves are not included.
@@ -54,10 +54,13 @@ def write_card(folder: Path, manifest: Row, rows: Counter[str]) -> None:
         for split in SPLITS:
             if path := manifest["files"].get(f"{config}/{split}"):
                 configs.setdefault(config, []).append({"split": split, "path": path})
+    configs["topics"] = [{"split": "train", "path": manifest["files"]["topics/all"]}]
+    entries: list[Row] = [{"config_name": config, "data_files": files} for config, files in configs.items()]
+    entries[0]["default"] = True
     data = DatasetCardData(
         task_categories=["text-generation", "image-to-text"],
         tags=["mmtg", "poetry"],
-        configs=[{"config_name": config, "data_files": files} for config, files in configs.items()],
+        configs=entries,
     )
     levels = (
         f"| `level_{level}` | {words} | " + " | ".join(f"{rows[f'level_{level}/{split}']:,}" for split in SPLITS) + " |"

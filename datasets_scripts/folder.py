@@ -1,7 +1,7 @@
 """A dataset folder: its format, and how training and evaluation open it.
 
-`README.md` declares the configs `level_1` to `level_5` and `pool`. `mmtg.json` records the format version, the encoder
-and the files. Each embedding is stored once, as float16: an experience's in `pool`, and a topic's in `topics/`.
+`README.md` declares the configs `level_1` to `level_5`, `pool` and `topics`. `mmtg.json` records the format version,
+the encoder and the files. Each embedding is stored once, as float16, in `pool` or in `topics`.
 """
 
 import json
@@ -38,6 +38,11 @@ def embedding_column(embeddings: np.ndarray) -> pa.Array:
     return pa.FixedSizeListArray.from_arrays(embeddings.astype(np.float16, copy=False).ravel(), embeddings.shape[1])
 
 
+def embeddings_of(rows: Dataset, column: str) -> np.ndarray:
+    values = rows.with_format("arrow")[:][column].combine_chunks()
+    return values.flatten().to_numpy().reshape(len(values), -1)
+
+
 class EPassages:
     """A dataset, from a folder or a Hub id."""
 
@@ -60,7 +65,15 @@ class EPassages:
 
     def rows(self, level: int, split: str) -> Dataset:
         """In a built dataset, row i is the same passage at every level."""
-        return Dataset(self._read(f"level_{level}/{split}"), info=DatasetInfo(), fingerprint=f"{level}{split}")
+        return self._dataset(f"level_{level}/{split}")
+
+    @cached_property
+    def pool(self) -> Dataset:
+        return self._dataset("pool/train", ["image_embeds", "text_embeds"])
+
+    @cached_property
+    def topics(self) -> Dataset:
+        return self._dataset("topics/all")
 
     def describe_pool(self) -> list[dict[str, str]]:
         """Each experience's `file_name` and `text`."""
@@ -68,15 +81,15 @@ class EPassages:
 
     @cached_property
     def image_embeds(self) -> np.ndarray:
-        return self._embeddings("pool/train", "image_embeds")
+        return embeddings_of(self.pool, "image_embeds")
 
     @cached_property
     def text_embeds(self) -> np.ndarray:
-        return self._embeddings("pool/train", "text_embeds")
+        return embeddings_of(self.pool, "text_embeds")
 
     @cached_property
     def topic_embeds(self) -> np.ndarray:
-        return self._embeddings("topics/all", "topic_embeds")
+        return embeddings_of(self.topics, "topic_embeds")
 
     def embeds_of(self, row: Row) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """A level row's topic, pictures and texts."""
@@ -92,6 +105,5 @@ class EPassages:
             raise ValueError(f"{self.name}: the dataset has no {part}. It has: {', '.join(self.manifest['files'])}.")
         return pq.read_table(self.folder / self.manifest["files"][part], columns=columns)
 
-    def _embeddings(self, part: str, column: str) -> np.ndarray:
-        values = self._read(part, [column])[column].combine_chunks()
-        return values.flatten().to_numpy().reshape(len(values), -1)
+    def _dataset(self, part: str, columns: list[str] | None = None) -> Dataset:
+        return Dataset(self._read(part, columns), info=DatasetInfo(), fingerprint=part.replace("/", "-"))

@@ -15,8 +15,9 @@ A = TypeVar("A", bound=TrainingArguments)
 
 
 @dataclass
-class MMTGTrainingArguments(TrainingArguments):
-    """
+class Objective:
+    """Under plain `TrainingArguments`, the trainer takes these defaults.
+
     Args:
         kl_weight: Weight of equation 5 in the loss.
         negative_loss: `bce` is equation 10 as the authors compute it. With `pairwise`, a passage must be likelier
@@ -27,13 +28,15 @@ class MMTGTrainingArguments(TrainingArguments):
     kl_weight: float = 0.2
     negative_loss: str = "bce"
     muon_learning_rate: float | None = None
+
+
+@dataclass
+class MMTGTrainingArguments(Objective, TrainingArguments):
     remove_unused_columns: bool = False
 
     def __post_init__(self) -> None:
         if self.negative_loss not in NEGATIVE_LOSSES:
             raise ValueError(f"negative_loss is {self.negative_loss}. Choose {' or '.join(NEGATIVE_LOSSES)}.")
-        if self.dataloader_persistent_workers:
-            raise ValueError("Persistent workers would stay in the first epoch. Unset dataloader_persistent_workers.")
         super().__post_init__()
 
 

@@ -41,12 +41,14 @@ class Assembly(NamedTuple):
     new_tokens: list[int]  # those that the decoder has no trained embedding for, and the layout's
 
 
-def assemble(recipe: Recipe, data: EPassages, works: Works, plain: Sequence[PlainPoem] = ()) -> Assembly:
+def assemble(recipe: Recipe, data: EPassages | None, works: Works, plain: Sequence[PlainPoem] = ()) -> Assembly:
     if plain:
         works = Works([*works, *(Work(poem.title, [poem.title, *poem.subjects, *poem.lines]) for poem in plain)])
-    if recipe.parts.encoder:
+    if data and recipe.parts.encoder:
         data.require_encoder(recipe.parts.encoder)
-    model, processor, counts, _ = assembly = (_continue if recipe.parts.start_from else _begin)(recipe, data, works)
+    is_new = not recipe.parts.start_from
+    assembly = _begin(recipe, data, works) if data and is_new else _continue(recipe, data, works)
+    model, processor, counts, _ = assembly
     if recipe.words.glosses:
         if model.config.token_glosses:
             raise ValueError("The token table has been glossed already. Leave `glosses` out.")
@@ -137,7 +139,7 @@ def _word_ids(model: MMTGModel, processor: MMTGProcessor, words: Sequence[str]) 
     return ids
 
 
-def _continue(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
+def _continue(recipe: Recipe, data: EPassages | None, works: Works) -> Assembly:
     """A model of characters learns those of the new corpus. Its bridge reads them as it does its rarest ones."""
     model, processor = _open(str(recipe.parts.start_from), data, **recipe.parts.model)
     for name, value in recipe.parts.processor.items():
@@ -164,12 +166,13 @@ def _new_tokens(model: MMTGModel, old_size: int) -> list[int]:
     return sorted(layout | set(range(old_size, len(model.token_table.rows))))
 
 
-def _open(name: str, data: EPassages, **changes: object) -> tuple[MMTGModel, MMTGProcessor]:
+def _open(name: str, data: EPassages | None, **changes: object) -> tuple[MMTGModel, MMTGProcessor]:
     folder = str(STARTER) if name == "starter" else name
     processor = MMTGProcessor.from_pretrained(folder)
     if processor.encoder == WENLAN:
         raise ValueError(f"{name}: a model imported from the authors' release writes, but cannot be trained further.")
-    data.require_encoder(processor.encoder)
+    if data:
+        data.require_encoder(processor.encoder)
     return open_model(folder, **changes), processor
 
 

@@ -3,18 +3,19 @@
 Every random choice is seeded by the epoch and the item, so a resumed run and a run on several ranks see the same items.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import datasets
 import numpy as np
 from torch.utils.data import Dataset, Sampler
 
-from mmtg.data.folder import EPassages
 from mmtg.data.levels import LOWEST_POSITIVE_LEVEL
 from mmtg.data.passages import Work
+from mmtg.data.tables import Row
 
 from .curriculum import Schedule
-from .items import ExampleMaker, Item
+from .items import Embeds, ExampleMaker, Item
 
 BATCHES_SORTED_TOGETHER = 50
 
@@ -63,12 +64,13 @@ class LevelledDataset(EpochDataset):
     A passage has as many items as the widest stage has levels, and they take the levels of the epoch in turn.
     With `rivals`, each negative comes with its passage under a higher level of the epoch.
     With `size`, an epoch has that many levelled items, and the next goes on where it stopped.
+    If there is one dataset of rows, each keeps its own `level`.
     """
 
     def __init__(
         self,
-        data: EPassages,
-        split: str,
+        levels: Mapping[int, datasets.Dataset],
+        embeds_of: Callable[[Row], Embeds],
         schedule: Schedule,
         maker: ExampleMaker,
         rivals: bool = False,
@@ -76,10 +78,16 @@ class LevelledDataset(EpochDataset):
         seed: int = 0,
         size: int | None = None,
     ) -> None:
-        self.data, self.schedule, self.maker = data, schedule, maker
+        self.embeds_of, self.schedule, self.maker = embeds_of, schedule, maker
         self.rivals, self.extra, self.seed = rivals, extra, seed
-        self.rows = {level: data.rows(level, split) for level in schedule.all_levels}
-        self.passage_lengths = np.array([_length(lines) for lines in self.rows[schedule.all_levels[0]]["lines"]])
+        self.rows = {level: levels[level] for level in schedule.all_levels}
+        first, *others = self.rows.values()
+        passages = first["lines"][:]
+        if any(len(rows) != len(first) or (rivals and rows["lines"][:] != passages) for rows in others):
+            raise ValueError("The levels hold different passages. Select and shuffle the same rows of each.")
+        self.has_own_levels = len(levels) == 1 and "level" in first.column_names
+        self.all_levels = set(first["level"][:] if self.has_own_levels else self.rows)
+        self.passage_lengths = np.array([_length(lines) for lines in passages])
         self.num_levelled = size or len(self.passage_lengths) * schedule.width
 
     def __len__(self) -> int:
@@ -92,11 +100,11 @@ class LevelledDataset(EpochDataset):
         levels, rng = self.schedule.levels(self.epoch), self.rng(index)
         passage, level = int(self._passage(np.array(index))), levels[index % len(levels)]
         row = self.rows[level][passage]
-        example = self.maker.with_experiences(Work(row["topic"], row["lines"]), self.data.embeds_of(row), rng)
+        example = self.maker.with_experiences(Work(row["topic"], row["lines"]), self.embeds_of(row), rng)
         higher = [other for other in levels if other > level]
         if not (self.rivals and higher and level < LOWEST_POSITIVE_LEVEL):
-            return Item(example, level)
-        _, images, texts = self.data.embeds_of(self.rows[higher[rng.integers(len(higher))]][passage])
+            return Item(example, row["level"] if self.has_own_levels else level)
+        _, images, texts = self.embeds_of(self.rows[higher[rng.integers(len(higher))]][passage])
         return Item(example, level, replace(example, image_embeds=images, text_embeds=texts))
 
     def lengths(self) -> np.ndarray:

@@ -30,23 +30,29 @@ def sample_photos(embeddings: np.ndarray) -> torch.Tensor:
 
 
 class Imagination:
-    """`counts` is each token's frequency in the corpus."""
+    """`counts` is each token's frequency in the corpus. Without `photos`, any token's row stands in for one."""
 
-    def __init__(self, model: MMTGModel, photos: torch.Tensor, counts: np.ndarray) -> None:
-        rows = model.token_table.centred()
-        image_mean = model.bridge.image_mean if model.bridge else typical_picture(photos)
-        centred = model.bridge.centre_pictures(photos) if model.bridge else photos - image_mean
+    def __init__(self, model: MMTGModel, photos: torch.Tensor | None, counts: np.ndarray) -> None:
+        rows = model.token_table.centred().cpu()
+        if model.bridge:
+            image_mean = model.bridge.image_mean.cpu()
+            centred = rows[rows.any(-1)] if photos is None else model.bridge.centre_pictures(photos.to(model.device))
+        elif photos is None:
+            raise ValueError("Without photos, only a model with the vocabulary bridge can imagine. Give a dataset.")
+        else:
+            image_mean = typical_picture(photos)
+            centred = photos - image_mean
         self.rows = normalize(rows, dim=-1).numpy()
-        self.photos = normalize(centred, dim=-1).numpy()
-        self.text_mean, self.image_mean = model.token_table.mean.float().numpy(), image_mean.float().numpy()
+        self.photos = normalize(centred, dim=-1).cpu().numpy()
+        self.text_mean, self.image_mean = model.token_table.mean.float().cpu().numpy(), image_mean.float().numpy()
         lengths = rows.norm(dim=-1).numpy()
         self.text_length, self.image_length = np.median(lengths[lengths > 0]), float(centred.norm(dim=-1).median())
 
         # Favour tokens that are rare, that can be seen (a long row), and that real photos read as.
         seen_in_photos = np.zeros(len(rows), int)
-        if model.bridge:
+        if model.bridge and photos is not None:
             read = model.bridge.read(model.token_table, centred).token_ids
-            seen_in_photos = np.bincount(read.flatten().numpy(), minlength=len(rows))
+            seen_in_photos = np.bincount(read.flatten().cpu().numpy(), minlength=len(rows))
         self.vividness = np.log1p(seen_in_photos)
         self.salience = np.maximum(counts, 1) ** -0.25 * (lengths / self.text_length) ** 3 * (1 + seen_in_photos**0.5)
 

@@ -41,13 +41,15 @@ def split_works(data: EPassages, split: str) -> list[Work]:
     return [Work(topic, lines) for topic, lines in zip(rows["topic"], rows["lines"])]
 
 
-def held_out_couplets(data: EPassages) -> set[int]:
+def held_out_couplets(data: EPassages | None) -> set[int]:
+    if data is None:
+        return set()
     return {key for split in SPLITS[1:] for work in split_works(data, split) for key in couplet_keys(work.lines)}
 
 
-def read_works(texts: Texts, data: EPassages) -> Works:
+def read_works(texts: Texts, data: EPassages | None) -> Works:
     """The recipe's corpus without anything that the dataset holds out, or else the dataset's own training passages."""
-    if not texts.corpus:
+    if data and not texts.corpus:
         return Works(split_works(data, "train"))
     held_out, works = held_out_couplets(data), Works()
     for entry in texts.corpus:

@@ -11,12 +11,13 @@ from accelerate import PartialState
 from mmtg.data.folder import EPassages
 from mmtg.data.passages import Work
 from mmtg.loading.adapters import BASE
+from mmtg.modeling.options import Keywords
 from mmtg.publishing.cards import write_card
 from mmtg.publishing.exporting import prepare_to_save
 from mmtg.sources import is_hub_id
 from mmtg.training.arguments import MMTGTrainingArguments, make_arguments
 from mmtg.training.examples.curriculum import PAPER_STAGES, Schedule
-from mmtg.training.examples.epochs import EpochDataset, LevelledDataset, TextDataset
+from mmtg.training.examples.epochs import EpochDataset, TextDataset
 from mmtg.training.examples.imagination import Imagination, sample_photos
 from mmtg.training.examples.items import ExampleMaker
 from mmtg.training.examples.texts import Works, held_out_couplets, most_vivid, read_works, split_works, training_pieces
@@ -41,8 +42,12 @@ def train(recipe: Recipe, corpus: Works | None = None, overwrite: bool = False) 
     phases = {
         phase: make_arguments(MMTGTrainingArguments, recipe.phases.training | values, run.out / "checkpoints" / phase)
         for phase in PHASES
-        if (values := getattr(recipe.phases, phase)) is not None
+        if (values := getattr(recipe.phases, phase)) is not None and (recipe.dataset or phase != "curriculum")
     }
+    if not recipe.dataset and not (phases and recipe.texts.corpus and recipe.parts.start_from):
+        raise ValueError("Give a `dataset`. Without one, a recipe needs `corpus`, `start_from` and `pretraining`.")
+    if not recipe.dataset and (recipe.plain.plain_corpus or recipe.plain.lyric_corpus):
+        raise ValueError("The plain and lyric styles need a `dataset`. Give one.")
     if not phases:
         raise ValueError("The recipe trains nothing. Give `pretraining`, `curriculum` or both.")
     if recipe.plain.lyric_corpus and "curriculum" in phases and phases["curriculum"].negative_loss == "pairwise":
@@ -54,13 +59,14 @@ def train(recipe: Recipe, corpus: Works | None = None, overwrite: bool = False) 
     sources = [entry if isinstance(entry, str) else entry.get("path") for entry in recipe.texts.corpus]
     decoder = recipe.parts.decoder if isinstance(recipe.parts.decoder, str) else None
     sources += [*recipe.plain.plain_corpus, *recipe.plain.lyric_corpus]
-    with run.writing([recipe.dataset, recipe.parts.start_from, decoder, *sources]) as out:
+    with run.writing([recipe.dataset or None, recipe.parts.start_from, decoder, *sources]) as out:
         _train(run, out, recipe, phases, corpus)
     return run.out
 
 
 def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingArguments], corpus: Works | None) -> None:
-    schedule, data, state = Schedule(recipe.mix.levels or PAPER_STAGES), EPassages(recipe.dataset), PartialState()
+    schedule, state = Schedule(recipe.mix.levels or PAPER_STAGES), PartialState()
+    data = EPassages(recipe.dataset) if recipe.dataset else None
     seed = next(iter(phases.values())).seed
     with state.main_process_first():
         corpus = corpus or read_works(recipe.texts, data)
@@ -70,7 +76,8 @@ def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingAr
         run.begin()
     max_lines = recipe.texts.window_lines or model.config.max_lines
     works = training_pieces(corpus, max_lines, recipe.texts.whole_sentences, recipe.texts.leave_out)
-    imagination = Imagination(model, sample_photos(data.image_embeds), counts) if recipe.mix.imagined else None
+    photos = sample_photos(data.image_embeds) if data else None
+    imagination = Imagination(model, photos, counts) if recipe.mix.imagined else None
     if imagination and recipe.texts.vivid_share < 1:
         works = most_vivid(works, processor, imagination.vividness, recipe.texts.vivid_share)
     maker = ExampleMaker(processor, model.config, imagination)
@@ -83,7 +90,10 @@ def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingAr
         logger.info("Phase: %s", phase)
         if args.use_cpu and args.bf16:  # there the fused attention's backward pass takes a fifth of a step
             model.decoder.set_attn_implementation("eager")
-        if plain:
+        datasets: Keywords
+        if data is None:
+            datasets = {"train_dataset": TextDataset(works, maker, seed)}
+        elif plain:
             datasets = _plain_datasets(
                 recipe, schedule if phase == "curriculum" else None, works, plain, data, maker, args.seed
             )
@@ -91,10 +101,11 @@ def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingAr
             validation = TextDataset(split_works(data, "validation"), maker, seed)
             datasets = {"train_dataset": TextDataset(works, maker, seed), "eval_dataset": validation}
         else:
-            datasets = {**_levelled_datasets(recipe, schedule, works, data, maker, args)}
+            datasets = _levelled_datasets(recipe, schedule, works, data, maker, args.seed)
         trainer = MMTGTrainer(trained, args, processing_class=processor, **datasets)
         trainer.train(resume_from_checkpoint=last_whole_checkpoint(Path(args.output_dir)))
-        logger.info("Validation: %s", trainer.evaluate())
+        validation_figures = trainer.evaluate() if data else {}
+        logger.info("Validation: %s", validation_figures or "none, without a dataset")
 
     weights = trainer.accelerator.get_state_dict(trainer.model_wrapped) if trainer.is_fsdp_enabled else None
     if state.is_main_process:
@@ -115,7 +126,7 @@ def _plain_datasets(
     data: EPassages,
     maker: ExampleMaker,
     seed: int,
-) -> dict[str, object]:
+) -> Keywords:
     settings, share = (maker.processor, maker.config.embedding_size, seed), recipe.plain.classical_share
     learnt = [poem for poem in plain if not poem.is_held_out]
     train = PlainDataset(learnt, *settings, TextDataset(works, maker, seed, round(len(learnt) * share / (1 - share))))
@@ -131,19 +142,17 @@ def _plain_datasets(
 
 
 def _levelled_datasets(
-    recipe: Recipe,
-    schedule: Schedule,
-    works: list[Work],
-    data: EPassages,
-    maker: ExampleMaker,
-    args: MMTGTrainingArguments,
-) -> dict[str, EpochDataset]:
+    recipe: Recipe, schedule: Schedule, works: list[Work], data: EPassages, maker: ExampleMaker, seed: int
+) -> Keywords:
     share = recipe.mix.imagined_share if recipe.mix.imagined else 0
     total = recipe.mix.epoch_size or round(len(data.rows(5, "train")) * schedule.width / (1 - share))
     size = max(round(total * (1 - share)), 1)
-    extra = TextDataset(works, maker, args.seed + 1, total - size) if total > size else None
-    rivals = args.negative_loss == "pairwise"
     return {
-        "train_dataset": LevelledDataset(data, "train", schedule, maker, rivals, extra, args.seed, size),
-        "eval_dataset": LevelledDataset(data, "validation", Schedule({0: (5, 1)}), maker, True, seed=args.seed),
+        "train_dataset": {level: data.rows(level, "train") for level in schedule.all_levels},
+        "eval_dataset": {level: data.rows(level, "validation") for level in (5, 1)},
+        "pool": data.pool,
+        "topics": data.topics,
+        "curriculum": schedule.stages,
+        "epoch_size": size,
+        "extra_dataset": TextDataset(works, maker, seed + 1, total - size) if total > size else None,
     }

@@ -16,11 +16,13 @@ from mmtg.training.recipe import Recipe
 from mmtg.training.run_folder import Run, digest_of, digest_of_model, last_whole_checkpoint
 
 
-def compare_data(run: Run, recipe: Recipe, data: EPassages, corpus: Works, plain: Sequence[PlainPoem] = ()) -> None:
+def compare_data(
+    run: Run, recipe: Recipe, data: EPassages | None, corpus: Works, plain: Sequence[PlainPoem] = ()
+) -> None:
     start, folder = recipe.parts.start_from, recipe.words.medium_pictures
     paintings = list_pictures(folder, recursive=True) if folder and not start else []
     run.compare(
-        data.manifest["files"],
+        data and data.manifest["files"],
         corpus=digest_of((work.topic, work.lines) for work in corpus),
         plain_corpus=digest_of(plain),
         start_from=digest_of_model(None if start == "starter" else start),
@@ -30,7 +32,7 @@ def compare_data(run: Run, recipe: Recipe, data: EPassages, corpus: Works, plain
 
 
 def assemble_for(
-    run: Run, recipe: Recipe, data: EPassages, corpus: Works, plain: list[PlainPoem], seed: int
+    run: Run, recipe: Recipe, data: EPassages | None, corpus: Works, plain: list[PlainPoem], seed: int
 ) -> Assembly:
     """Whatever a run has recorded, it never goes on under another tokenizer than that of its checkpoints."""
     last = (last_whole_checkpoint(phase) for phase in {checkpoint.parent for checkpoint in run.checkpoints()})

@@ -1,36 +1,70 @@
 """`MMTGTrainer`: transformers' `Trainer` with the paper's loss."""
 
+import math
 from collections import defaultdict
 
 import torch
+from datasets import Dataset
 from torch import nn
-from torch.utils.data import Sampler
-from transformers import EvalPrediction, PreTrainedModel, Trainer
+from torch.utils.data import DataLoader, Sampler
+from transformers import EvalPrediction, PreTrainedModel, Trainer, TrainingArguments
 
 from mmtg.data.levels import LOWEST_POSITIVE_LEVEL
-from mmtg.training.arguments import MMTGTrainingArguments
+from mmtg.processing.processing_mmtg import MMTGProcessor
+from mmtg.training.arguments import Objective
 from mmtg.training.examples.curriculum import CurriculumCallback
-from mmtg.training.examples.epochs import EpochDataset, LengthGroupedSampler, LevelledDataset
+from mmtg.training.examples.epochs import EpochDataset, LengthGroupedSampler, LevelledDataset, TextDataset
 from mmtg.training.examples.items import Collator
 
+from .feeding import Feeder, Stages
 from .losses import bce_loss, pairwise_loss
 from .muon import MuonWithAdamW
 
 
 class MMTGTrainer(Trainer):
-    """Trains on `Item`s. The logs add `cross_entropy` of the positives, `negative_loss`, `kl` and `curriculum_stage`.
+    """Takes `Trainer`'s arguments, and a model that may be wrapped by peft.
 
-    Validation reports `cross_entropy` and, where negatives have rivals, `preference`: how often the rival is likelier.
+    The logs add `cross_entropy` of the positives, `negative_loss`, `kl` and `curriculum_stage`. Validation reports
+    `cross_entropy`, its `perplexity` and, where negatives have rivals, `preference`: how often the rival is likelier.
+
+    Args:
+        train_dataset: A split of one level, a dict of such splits by level, or poems with `lines` and perhaps `topic`.
+        eval_dataset: The same, or a dict of those by name.
+        pool: The dataset's `pool`.
+        topics: The dataset's `topics`. The processor's encoder embeds any that are not there.
+        curriculum: From which epoch which levels are used. The default is the paper's.
+        epoch_size: Rows in an epoch. The default is every passage at every level.
+        extra_dataset: Items that follow those in each epoch, such as a recipe's imagined ones.
     """
 
-    args: MMTGTrainingArguments
-
-    def __init__(self, model: PreTrainedModel, args: MMTGTrainingArguments, **kwargs: object) -> None:
+    def __init__(
+        self,
+        model: PreTrainedModel,
+        args: TrainingArguments | None = None,
+        *,
+        train_dataset: object = None,
+        eval_dataset: object = None,
+        processing_class: MMTGProcessor | None = None,
+        pool: Dataset | None = None,
+        topics: Dataset | None = None,
+        curriculum: Stages | None = None,
+        epoch_size: int | None = None,
+        extra_dataset: TextDataset | None = None,
+        **kwargs: object,
+    ) -> None:
+        args = args or TrainingArguments()
+        if args.dataloader_persistent_workers:
+            raise ValueError("Persistent workers would stay in the first epoch. Unset dataloader_persistent_workers.")
+        self.objective = args if isinstance(args, Objective) else Objective()
+        self.feeder = Feeder(model, processing_class, pool, topics, args.seed)
+        rivals = self.objective.negative_loss == "pairwise"
+        kwargs["train_dataset"] = self.feeder.for_training(train_dataset, curriculum, rivals, epoch_size, extra_dataset)
+        kwargs["eval_dataset"] = self.feeder.for_evaluation(eval_dataset)
         kwargs.setdefault("data_collator", Collator(model.config.pad_token_id))
         kwargs.setdefault("compute_metrics", _summarise)
-        if args.muon_learning_rate:
+        if self.objective.muon_learning_rate:
             kwargs.setdefault("optimizer_cls_and_kwargs", (MuonWithAdamW, _muon_arguments(model, args)))
-        super().__init__(model, args, **kwargs)
+        super().__init__(model, args, processing_class=processing_class, **kwargs)
         self.loss_is_scaled_for_ga = False
         self._terms: dict[str, torch.Tensor] = defaultdict(lambda: torch.zeros(2, device=args.device))  # sum, count
         if isinstance(self.train_dataset, EpochDataset):
@@ -48,13 +82,19 @@ class MMTGTrainer(Trainer):
         outputs = model(**{name: value for name, value in inputs.items() if name not in ("levels", "rivals")})
         own, kl = outputs.cross_entropy[: len(levels)], outputs.kl[: len(levels)]
         rival = outputs.cross_entropy[rivals]
-        negative = pairwise_loss(own, rival) if self.args.negative_loss == "pairwise" else bce_loss(own)
+        negative = pairwise_loss(own, rival) if self.objective.negative_loss == "pairwise" else bce_loss(own)
         positive = levels >= LOWEST_POSITIVE_LEVEL
-        loss = (torch.where(positive, own, negative) + self.args.kl_weight * kl).mean()
+        loss = (torch.where(positive, own, negative) + self.objective.kl_weight * kl).mean()
         if model.training:
             for name, values in (("cross_entropy", own[positive]), ("negative_loss", negative[~positive]), ("kl", kl)):
                 self._terms[name] += torch.stack([values.detach().sum(), values.new_tensor(len(values))])
         return (loss, torch.stack([own, rival], 1)) if return_outputs else loss
+
+    def evaluate(self, eval_dataset: object = None, *args: object, **kwargs: object) -> dict[str, float]:
+        return super().evaluate(self.feeder.for_evaluation(eval_dataset), *args, **kwargs)
+
+    def get_test_dataloader(self, test_dataset: object) -> DataLoader:
+        return super().get_test_dataloader(self.feeder.for_evaluation(test_dataset))
 
     def prediction_step(
         self, model: nn.Module, inputs: dict[str, torch.Tensor], prediction_loss_only: bool, ignore_keys: object = None
@@ -85,12 +125,13 @@ def _summarise(prediction: EvalPrediction) -> dict[str, float]:
     own, rival = prediction.predictions.T
     positive = prediction.label_ids >= LOWEST_POSITIVE_LEVEL
     summary = {"cross_entropy": float(own[positive].mean())}
+    summary["perplexity"] = math.exp(summary["cross_entropy"])
     if not positive.all():
         summary["preference"] = float(((rival < own) + (rival == own) / 2)[~positive].mean())
     return summary
 
 
-def _muon_arguments(model: PreTrainedModel, args: MMTGTrainingArguments) -> dict[str, object]:
+def _muon_arguments(model: PreTrainedModel, args: TrainingArguments) -> dict[str, object]:
     head = model.get_output_embeddings()
     inner = {
         module.weight for module in model.decoder.modules() if isinstance(module, nn.Linear) and module is not head

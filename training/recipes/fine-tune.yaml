@@ -1,6 +1,7 @@
-# The starter, continued on your own corpus. Give `dataset` and `corpus`.
+# The starter, continued on your own corpus. Give `corpus`, and for the curriculum a `dataset`.
 output_dir: runs/fine-tune
 start_from: starter
+dataset: ""
 window_lines: 10
 processor:
   line_length: 0  # lyrics have lines of any length
