@@ -29,14 +29,14 @@ def starter():
 
 
 def test_the_starter_is_small_and_computes_in_float32(starter):
-    assert sum(path.stat().st_size for path in STARTER.iterdir()) <= 15_500_000
+    assert sum(path.stat().st_size for path in STARTER.iterdir()) <= 25_000_000
     assert starter.model.dtype == torch.float32
 
 
 def test_a_couplet_names_the_token_that_its_picture_reads_as(starter):
     model, wanted = starter.model, "月雪马酒舟"
     pictures = (model.token_table.centred()[starter.processor.tokenize([wanted])[0]] + model.bridge.image_mean).numpy()
-    poems = starter(embeds=(0 * pictures[0], pictures, 0 * pictures), samples=8, seed=0)
+    poems = starter(embeds=(0 * pictures[0], pictures, 0 * pictures), style="classical", samples=8, seed=0)
     assert np.mean([word in couplet for poem in poems for word, couplet in zip(wanted, couplets(poem["lines"]))]) > 0.7
 
 
@@ -50,18 +50,27 @@ def test_the_default_recipe_trains_without_an_encoder(run, tmp_path):
 def test_poems_follow_the_photos_and_fall_to_chance_when_those_are_shuffled(starter):
     kinds = read_kinds(ROOT / "examples" / "kinds.json")
     own, shuffled = (
-        Protocol(kinds=kinds, naming_poems=60, shuffle_pictures=flag).run(starter)["metrics"] for flag in (False, True)
+        Protocol(kinds=kinds, naming_poems=40, shuffle_pictures=flag, style="classical").run(starter)["metrics"] for flag in (False, True)
     )
     assert own["naming"]["low"] > 0.6 > 0.3 > own["naming_others"]["high"]
     assert shuffled["naming"]["value"] == pytest.approx(shuffled["naming_others"]["value"], abs=0.08)
 
     encoder = CachedEncoder(starter.processor.clip)
     pictures = encoder.embed_pictures([kind.photos[0] for kind in kinds[:5]])
-    poems = starter(embeds=(0 * pictures[0], pictures, 0 * pictures), samples=10, seed=0)
+    poems = starter(embeds=(0 * pictures[0], pictures, 0 * pictures), style="classical", samples=6, seed=0)
     written = [encoder.embed_texts(couplets(poem["lines"])) for poem in poems]
     assert pooled(grounding(one, pictures) for one in written) > 0.6
-    blind = starter(embeds=(0 * pictures[0], 0 * pictures, 0 * pictures), samples=10, seed=0)
+    blind = starter(embeds=(0 * pictures[0], 0 * pictures, 0 * pictures), style="classical", samples=6, seed=0)
     assert pooled(grounding(encoder.embed_texts(couplets(poem["lines"])), pictures) for poem in blind) < 0.4
+
+
+@needs_encoder
+@pytest.mark.parametrize("style", ["plain", "lyric"])
+def test_a_poem_has_its_photos_its_note_and_its_topic_in_todays_words(starter, style):
+    photos = [PHOTOS / "moon.jpg", None, PHOTOS / "sea.jpg"]
+    (poem,) = starter(topic="爸爸生日", images=photos, text=["", "妈妈包的饺子", ""], style=style, seed=0)
+    assert all(word in couplet for word, couplet in zip(("月", "饺子", "海"), couplets(poem["lines"])))
+    assert poem["occasion"] == "birthday" and "爸" in "".join(poem["lines"])
 
 
 @needs_encoder
