@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from mmtg.processing.folders import list_pictures
@@ -40,12 +41,12 @@ def as_ids(names: Iterable[str]) -> dict[str, str]:
 
 def locate(ids: Collection[str], pools: Sequence[Path]) -> dict[str, Path]:
     """The files of those pictures that lie in the pools."""
-    paths = {
-        _digest(key): path
-        for pool in pools
-        for path in list_pictures(pool, recursive=True)
-        for key in (path.read_bytes(), local_name(pool, path).encode(errors="replace"))
-    }
+    paths = {}
+    for pool in pools:
+        for path in list_pictures(pool, recursive=True):
+            paths[_digest(local_name(pool, path).encode(errors="replace"))] = path
+            with suppress(OSError):  # the caller tells what is missing
+                paths[_digest(path.read_bytes())] = path
     return {one: paths[one[:16]] for one in ids if one[:16] in paths}
 
 

@@ -67,7 +67,7 @@ class Protocol:
             for name, values in shares.items()
             if values
         }
-        return {"metrics": metrics, "examples": examples}
+        return {"metrics": metrics, "examples": examples} | ({"control": True} if self.shuffle_pictures else {})
 
     def fingerprint(self) -> str:
         """A name for these settings, under which results can be kept."""

@@ -6,10 +6,13 @@ import shutil
 
 import pytest
 from huggingface_hub import ModelCard
-from parts import LLAMA, ROOT, random_works, save_rows
+from parts import LLAMA, PHOTOS, ROOT, random_works, save_rows
 
 from mmtg import MMTGConfig
 from mmtg.cli import main
+from mmtg.data.folder import EPassages
+from mmtg.data.picture_ids import locate
+from mmtg.evaluation.report import EXAMPLES_SHOWN, write_report
 from mmtg.evaluation.tables import TITLES
 from mmtg.training import MMTGTrainer
 
@@ -49,6 +52,40 @@ def test_the_report_holds_its_pictures_and_no_markup_of_the_data(evaluated):
     assert page.count('src="data:image/jpeg') == page.count("src=") == 2 * 3 * 5
     assert "&lt;script&gt;" in page
     assert "<script" not in page
+
+
+def test_the_sample_dataset_brings_the_pictures_of_its_report():
+    """If it was built again, run `scripts/report_pictures.py`."""
+    data = EPassages(ROOT / "e-passages")
+    pool, rows = data.describe_pool(), data.rows(5, "test").to_list()[:EXAMPLES_SHOWN]
+    shown = {pool[index]["file_name"] for row in rows for index in row["experience_ids"]}
+    assert locate(shown, [ROOT / "e-passages" / "pictures"]).keys() == shown
+
+
+def test_a_report_takes_a_datasets_own_pictures_and_names_a_wrong_pool(
+    trained, dataset, pool, run, refusal, v1, caplog
+):
+    shutil.copytree(pool, shutil.copytree(dataset, v1 / "data") / "pictures")
+    (v1 / "data" / "pictures" / "credits.json").write_text(json.dumps({one.name: "By Ann" for one in pool.iterdir()}))
+    args = ["evaluate", "--model", trained, "--no-card", "--dataset", "data", "--no-bertscore", "--inputs", 1]
+    run(*args, "--samples", 1, "--out", "own")
+    assert (v1 / "own" / "report.html").read_text("utf-8").count("By Ann") == 5
+    run(*args, "--samples", 1, "--shuffle-pictures", "--pool", PHOTOS, "--out", "wrong")
+    assert f"not found in {PHOTOS}" in caplog.text
+    assert "| model 1 (control) |" in (v1 / "wrong" / "results.md").read_text("utf-8")
+    (v1 / "empty").mkdir()
+    assert "holds no pictures" in refusal(*args, "--pool", "empty")
+
+
+def test_a_broken_picture_costs_a_report_only_that_picture(evaluated, pool, tmp_path, caplog):
+    results = json.loads((evaluated / "out" / "results.json").read_text("utf-8"))
+    steps = results["model 1"]["examples"][0]["experiences"]
+    (broken := tmp_path / "pool" / "broken.png").parent.mkdir()
+    broken.write_bytes((pool / "0.png").read_bytes()[:60])
+    steps[0]["file_name"] = "pool/broken.png"
+    write_report(tmp_path, results, [pool, broken.parent])
+    assert "broken.png is left out" in caplog.text
+    assert (tmp_path / "report.html").read_text("utf-8").count("<img") == 2 * 3 * 5 - 1
 
 
 def test_a_model_of_another_encoder_is_refused(refusal, trained, tmp_path):

@@ -59,7 +59,7 @@ def run_evaluate(args: argparse.Namespace) -> None:
         from mmtg.publishing.cards import record_in_card
 
         results = {name: protocol.run(load_pipeline(one, args.trust_remote_code)) for name, one in folders.items()}
-        table = write_report(out, results, args.pool)
+        table = write_report(out, results, _pools(args))
     print(table)
     for name, (label, folder) in zip(names, folders.items()):
         if name and label != name:
@@ -78,7 +78,7 @@ def run_variants(args: argparse.Namespace) -> None:
     report.check()  # and no lock yet, since several processes may share the training
     results = run_variants(names, _protocol(args), args.corpus or [], args.out, args.set)
     with report.writing() as out:
-        table = write_report(out, results, args.pool)
+        table = write_report(out, results, _pools(args))
     print(table)
 
 
@@ -87,10 +87,20 @@ def _label(number: int, model: str | None) -> str:
     return f"model {number}" if model and Path(model).is_dir() else model or "starter"
 
 
+def _pools(args: argparse.Namespace) -> list[Path]:
+    from mmtg.evaluation.report import CREDITS, PICTURES
+
+    own = Path(args.dataset or "", PICTURES)
+    return args.pool or [own] * bool(args.dataset and (own / CREDITS).is_file())
+
+
 def _inputs(args: argparse.Namespace) -> list[str | Path | None]:
+    from mmtg.processing.folders import list_pictures
+
     for pool in args.pool:
         if not pool.is_dir():
             raise FileNotFoundError(f"{pool}: there is no such folder of pictures. Check the path.")
+        list_pictures(pool, recursive=True)  # one without any is refused before the work
     return [args.dataset, args.kinds, *(args.corpus or [])]
 
 
