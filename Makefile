@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PHOTOS := $(addprefix examples/photos/,moon.jpg sea.jpg snow-mountains.jpg autumn.jpg rain.jpg)
 
-.PHONY: demo test gpu lint
+.PHONY: demo test gpu space picture lint lint-page
 
 demo: .venv/installed
 	$(BIN)/mmtg write --topic 故乡 --images $(PHOTOS) --seed 4
@@ -12,6 +12,16 @@ test: .venv/installed
 
 gpu: .venv/installed
 	$(BIN)/pytest -q -rs -s tests/test_gpu.py
+
+space: .venv/installed
+	$(BIN)/pytest -q -s tests/installed_space.py
+
+picture: .venv/installed
+	$(BIN)/python scripts/demo_picture.py
+
+lint-page:
+	npx -y -p typescript@5 tsc --noEmit --checkJs --strict --noUnusedLocals --target es2022 src/mmtg/demo/page/main.js
+	npx -y prettier@3 --print-width 120 --check src/mmtg/demo/page/*.js
 
 # mypy and import-linter cannot follow the mapping of folders to packages, so they read an installed copy.
 lint: .venv/installed

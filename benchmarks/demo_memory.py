@@ -1,36 +1,46 @@
-"""The demo's memory over 200 requests from new visitors: `python benchmarks/demo_memory.py [MODEL]`.
+"""The demo's memory while eight visitors at a time use it: `python benchmarks/demo_memory.py [MODEL [VISITORS]]`.
 
-Each visitor loads an example's two photos and writes a poem. It prints the resident memory after every 40.
+Each visitor uploads a photo that no other has, writes a poem from it and draws its card. It prints the resident memory
+after every fifth of them.
 """
 
+import io
 import json
 import sys
-from urllib.request import ProxyHandler, Request, build_opener
+from concurrent.futures import ThreadPoolExecutor
+from urllib.request import ProxyHandler, build_opener
 
 import psutil
+from PIL import Image
 
 from mmtg import load_pipeline
 from mmtg.demo.app import launch
+from mmtg.examples import EXAMPLES
 
-REQUESTS = 200
+AT_ONCE = 8
+PHOTOS = sorted((EXAMPLES / "photos").iterdir())
 
 
-def trigger(server, event, visitor: str) -> list:
-    body = json.dumps({"data": [None] * len(event.inputs), "fn_index": event._id, "session_hash": visitor}).encode()
-    opener, api = build_opener(ProxyHandler({})), f"{server.local_url}gradio_api/queue"
-    opener.open(Request(f"{api}/join", body, {"Content-Type": "application/json"})).close()
-    with opener.open(f"{api}/data?session_hash={visitor}") as stream:
-        last = next(line for line in stream if b'"process_completed"' in line)
-    return json.loads(last.removeprefix(b"data:"))["output"]["data"]
+def ask(url: str, body: bytes | dict) -> dict:
+    with build_opener(ProxyHandler({})).open(
+        url, body if isinstance(body, bytes) else json.dumps(body).encode()
+    ) as news:
+        return json.loads(news.readlines()[-1])["result"]
+
+
+def visit(url: str, number: int) -> None:
+    Image.open(PHOTOS[number % len(PHOTOS)]).resize((2000 + number, 1500)).save(file := io.BytesIO(), "JPEG")
+    steps = [{"jpeg": ask(f"{url}photo", file.getvalue())["jpeg"]}]
+    order = {"language": "zh", "options": {"topic": f"第{number}天"}, "steps": steps}
+    if (verse := ask(f"{url}write", order))["title"] != f"第{number}天":
+        raise SystemExit(f"Visitor {number} got another's poem.")
+    ask(f"{url}card", {"order": order, "verse": verse, "size": "portrait", "columns": False, "pinyin": False})
 
 
 if __name__ == "__main__":
-    server = launch(load_pipeline(*sys.argv[1:]), block=False)
-    example = [event for event in server.fns.values() if not event.inputs][-1]
-    (write,) = (event for event in server.fns.values() if event.name == "_write")
-    for number in range(1, REQUESTS + 1):
-        trigger(server, example, f"visitor{number}")
-        if trigger(server, write, f"visitor{number}")[2].count('class="line"') != 4:
-            raise SystemExit(f"Request {number} got no poem.")
-        if number % 40 == 0:
-            print(f"{number} requests: {psutil.Process().memory_info().rss / 2**20:.0f} MB")
+    model, visitors = [*sys.argv[1:], None, None][:2]
+    url, fifth = launch(load_pipeline(model or None), block=False).local_url, int(visitors or 200) // 5
+    with ThreadPoolExecutor(AT_ONCE) as crowd:
+        for first in range(0, 5 * fifth, fifth):
+            list(crowd.map(visit, [url] * fifth, range(first, first + fifth)))
+            print(f"{first + fifth} visitors: {psutil.Process().memory_info().rss / 2**20:.0f} MB", flush=True)

@@ -1,35 +1,54 @@
-"""The demo in a real Chromium, and under load."""
+"""The demo in a real Chromium, at the widths of a laptop and a phone, and its server under load."""
 
-import json
-import os
-import shutil
-import signal
-import subprocess
-import sys
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+import io
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from urllib.parse import urlparse
-from urllib.request import ProxyHandler, Request, build_opener
 
+import parts
 import pytest
-from huggingface_hub import SpaceCard
+import yaml
+from demo_parts import CHROMIUM, SCREENS, Visitor, call, order, save_english
+from huggingface_hub import try_to_load_from_cache
 from parts import PHOTOS
-from PIL import Image
+from PIL import ExifTags, Image
 from playwright.sync_api import expect, sync_playwright
 
-from mmtg.demo import actions
+from mmtg import load_pipeline
+from mmtg.demo import actions, jobs, messages
 from mmtg.demo.app import launch
-from mmtg.demo.views import poem_html
+from mmtg.evaluation.report import write_report
+from mmtg.loading import BUNDLED
+from mmtg.processing.texts import HAN_CHARACTER
+from mmtg.training.poet.phases import train
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 expect.set_options(timeout=30_000)
+one_screen = pytest.mark.parametrize("visitor", ["phone"], indirect=True)
+
+
+class Server:
+    def __init__(self, pipe):
+        self.pipe, self.port = pipe, None
+        self.start()
+
+    def start(self):
+        self.blocks = launch(self.pipe, port=self.port, block=False)
+        self.url, self.port = self.blocks.local_url, self.blocks.server_port
 
 
 @pytest.fixture(scope="module")
-def server(pipe):
-    blocks = launch(pipe, block=False)
-    yield blocks
-    blocks.close()
+def server(tmp_path_factory, dataset, trained):
+    corpora = parts.ROOT / "corpora"
+    settings = [f"start_from={trained}", f"plain_corpus={corpora / 'zh-occasions.jsonl.gz'}", "plain_poems=300"]
+    settings += [f"subjects={corpora / 'zh-subjects.yaml'}", f"occasions={corpora / 'zh-occasions.yaml'}"]
+    settings += ["fewest_uses=1", "curriculum=null", "pretraining.max_steps=1"]
+    settings += ["generation={search: line, candidates: 4, beginnings: 1, guidance_scale: 1.0}"]
+    folder = train(parts.tiny_recipe(dataset, tmp_path_factory.mktemp("demo"), *settings))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(BUNDLED, "en", save_english(trained, tmp_path_factory.mktemp("english") / "model"))
+        yield (server := Server(load_pipeline(folder)))
+        server.blocks.close()
 
 
 @pytest.fixture(scope="module")
@@ -40,140 +59,365 @@ def browser():
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
+@pytest.fixture(params=SCREENS)
+def visitor(request, browser, server):
+    """No script may fail, and no request may leave the machine."""
+    context = browser.new_context(**SCREENS[request.param], permissions=["clipboard-read"], locale="en")
+    faults, page = [], context.new_page()
+    context.route(lambda url: urlparse(url).hostname != "127.0.0.1", lambda route: faults.append(route.abort()))
+    page.on("pageerror", lambda error: faults.append(error))
+    page.goto(server.url)
+    page.wait_for_selector("#form")
+    yield Visitor(page)
+    context.close()
+    assert faults == []
+
+
 @pytest.fixture
-def page(browser, server):
-    """Requests that would leave the machine are stopped."""
-    page = browser.new_page()
-    page.route(lambda url: urlparse(url).hostname != "127.0.0.1", lambda route: route.abort())
-    page.goto(server.local_url)
-    expect(page.get_by_role("button", name="Write · 写诗", exact=True)).to_be_visible()
-    yield page
-    page.close()
+def held(monkeypatch):
+    """The model waits, after its first line, until this is set."""
+    go_on, write = threading.Event(), actions.Poets._call
+
+    def slowly(self, order, tell, asked, ours):
+        show = ours.get("on_lines")
+        return write(
+            self, order, tell, asked, {"on_lines": lambda lines: (show(lines), go_on.wait(60))} if show else {}
+        )
+
+    monkeypatch.setattr(actions.Poets, "_call", slowly)
+    yield go_on
+    go_on.set()
 
 
-def upload(page, *paths):
-    page.locator("#upload input[type=file]").set_input_files(paths)
+def test_notes_stay_with_their_photos_and_an_example_can_be_undone(visitor):
+    visitor.add("moon", "sea", "rain", "pier")
+    for number, note in enumerate("月海雨桥", 1):
+        visitor.field(f"Note for photo {number}").fill(note)
+    _, (moon, _, rain, pier), _ = visitor.work()
+    visitor.page.evaluate("""() => {
+        const press = (step, sign) => document.querySelectorAll(`.step [data-sign="${sign}"]`)[step].click();
+        press(3, "↑"); press(2, "↑"); press(2, "✕"); press(0, "↓");
+    }""")
+    assert visitor.work() == ("", [pier, moon, rain], [])
+
+    visitor.press("Summer")
+    assert (visitor.work()[0], visitor.steps.count()) == ("夏日", 2)
+    visitor.press("Undo")
+    assert visitor.work() == ("", [pier, moon, rain], [])
 
 
-def write(page):
-    page.get_by_role("button", name="Write · 写诗", exact=True).click()
-    expect(page.locator("#poem .why").first).to_be_visible()
-    return page.locator("#poem .line").all_inner_texts()
+def test_a_heic_photo_outlives_bad_uploads_and_ends_on_a_card(visitor, tmp_path):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    Image.open(PHOTOS / "lavender.jpg").resize((600, 400)).save(tmp_path / "IMG_1.HEIC", exif=exif.tobytes())
+    assert (tmp_path / "IMG_1.HEIC").read_bytes()[4:12] == b"ftypheic"
+    with (tmp_path / "huge.jpg").open("wb") as file:
+        file.truncate(31 * 2**20)
+    (tmp_path / "broken.jpg").write_bytes((PHOTOS / "sea.jpg").read_bytes()[:3000])
+    visitor.add(tmp_path / "huge.jpg", tmp_path / "IMG_1.HEIC", tmp_path / "broken.jpg")
+    expect(visitor.messages).to_contain_text(["huge.jpg is over 30 MB", "broken.jpg is damaged"])
+    assert visitor.page.locator(".step img").evaluate("one => [one.naturalWidth, one.naturalHeight]") == [400, 600]
+
+    visitor.write("春")
+    visitor.press("Card")
+    link = visitor.page.get_by_role("link", name="Save")
+    address = link.evaluate("one => one.href")
+    assert address.startswith("http://127.0.0.1")
+    with visitor.page.expect_download() as download:
+        link.click()
+    card = Image.open(download.value.path())
+    assert (download.value.suggested_filename, card.format) == ("poem.jpg", "JPEG")
+    assert sum(blue > green + 40 for _, green, blue in card.reduce(16).get_flattened_data()) > 100  # the lavender
+    visitor.page.get_by_label("Square").check()
+    visitor.wait()
+    square = Image.open(io.BytesIO(visitor.page.request.get(link.evaluate("one => one.href")).body()))
+    assert square.width == square.height != card.height
 
 
-def test_upload_reorder_write_rewrite_and_download(page):
-    upload(page, PHOTOS / "moon.jpg", PHOTOS / "sea.jpg")
-    first, second = (page.locator(f"#step-{number} img") for number in (1, 2))
-    moon, sea = first.get_attribute("src"), second.get_attribute("src")
-    assert not list(Path(os.environ["GRADIO_TEMP_DIR"]).rglob("*.jpg"))
-    page.locator("#step-2 input").fill("江水")
-    page.locator("#step-2").get_by_role("button", name="↑").click()
-    expect(first).to_have_attribute("src", sea)
-    expect(page.locator("#step-1 input")).to_have_value("江水")
+def test_rewrites_and_edits_can_be_undone_and_a_new_poem_drops_their_alternatives(visitor):
+    first = visitor.write("春")
+    second, third = visitor.rewrite(3), visitor.rewrite(3)
+    assert len({first[2], second[2], third[2]}) == 3
+    assert first[:2] + first[3:] == third[:2] + third[3:]
+    visitor.page.locator(".choice").first.click()
+    assert visitor.poem() == first
+    for expected in (third, second, first):
+        visitor.press("Undo")
+        assert visitor.poem() == expected
+    visitor.press("Redo")
 
-    lines = write(page)
-    assert list(map(len, lines)) == [7] * 4
-    assert [image.get_attribute("src") for image in page.locator("#poem img").all()] == [sea, moon]
+    visitor.field("Line 3").fill("")
+    visitor.field("Line 3").press_sequentially("我自己写的一句")
+    edited = [*first[:2], "我自己写的一句，", first[3]]
+    assert visitor.poem() == edited
+    visitor.press("Poem 3")
+    assert visitor.poem() != edited
+    visitor.press("Poem 1")
+    assert visitor.rewrite(1)[1:] == edited[1:]
 
-    page.get_by_label("Line · 诗句").click()
-    page.get_by_role("option", name="3.").click()
-    page.get_by_role("button", name="Rewrite this line").click()
-    expect(page.locator("#poem .line").nth(2)).not_to_have_text(lines[2])
-    assert [old == new for old, new in zip(lines, page.locator("#poem .line").all_inner_texts())] == [1, 1, 0, 1]
-    page.get_by_role("radio").last.check()
-    expect(page.locator("#poem .line")).to_have_text(lines)
-
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download the card").click()
-    assert Image.open(download.value.path()).height > 2 * 220
-
-
-def test_markup_stays_text_and_a_broken_upload_keeps_the_others(page, tmp_path):
-    markup = "<script>window.ran=1</script><img src=x onerror='window.ran=1'>"
-    broken = tmp_path / "broken.jpg"
-    broken.write_bytes((PHOTOS / "sea.jpg").read_bytes()[:3000])
-    page.get_by_role("button", name="Summer").click()
-    expect(page.locator(".step img")).to_have_count(2)
-    upload(page, broken, PHOTOS / "moon.jpg")
-    expect(page.locator(".message")).to_contain_text("broken.jpg: the picture is cut short")
-    expect(page.locator(".step img")).to_have_count(3)
-
-    page.get_by_label("Topic · 主题").fill(markup)
-    assert len(write(page)) == 6
-    expect(page.locator("#poem h2")).to_have_text(markup)
-    assert page.evaluate("window.ran") is None
+    assert visitor.write() != edited
+    visitor.button("Change line 1").click()
+    assert visitor.page.locator(".choice").count() == 0
 
 
-def ask_for_poem(server, user, topic):
-    """What the page sends when Write is clicked, and the poem that comes back."""
-    (event,) = (one for one in server.fns.values() if one.name == "_write")
-    data = [topic if getattr(one, "label", "") == "Topic · 主题" else None for one in event.inputs]
-    body = json.dumps({"data": data, "fn_index": event._id, "session_hash": user}).encode()
-    opener, api = build_opener(ProxyHandler({})), f"{server.local_url}gradio_api/queue"
-    opener.open(Request(f"{api}/join", body, {"Content-Type": "application/json"})).close()
-    with opener.open(f"{api}/data?session_hash={user}") as stream:
-        last = next(line for line in stream if b'"process_completed"' in line)
-    return json.loads(last.removeprefix(b"data:"))["output"]["data"][2]
+def test_work_outlives_a_reload_a_lost_network_and_a_restart(visitor, server):
+    visitor.add("moon", "sea", "rain")
+    visitor.field("Note for photo 2").fill("江水")
+    visitor.write("故乡")
+    work = visitor.work()
+    visitor.page.reload()
+    expect(visitor.lines).to_have_count(6)
+    assert visitor.work() == work
+
+    visitor.page.context.set_offline(True)
+    visitor.write()
+    expect(visitor.messages).to_contain_text("cannot be reached")
+    assert visitor.work() == work
+    visitor.page.context.set_offline(False)
+
+    server.blocks.close()
+    server.start()
+    assert visitor.write() != work[2]
+    assert (visitor.photos("#poem"), visitor.lines.count(), visitor.messages.count()) == (visitor.photos(), 6, 0)
+    assert "江水" in visitor.page.locator("#why tr").nth(2).text_content()
+    visitor.press("Undo")
+    assert visitor.work() == work
 
 
-def test_eight_users_at_once_each_get_their_own_poem(server):
-    with ThreadPoolExecutor(8) as users:
-        pages = list(users.map(lambda user: ask_for_poem(server, f"user{user}", f"topic {user}"), range(8)))
-    for user, html in enumerate(pages):
-        assert f"<h2>topic {user}</h2>" in html
-        assert html.count('class="line"') == 4
+@one_screen
+def test_tabs_share_the_work_and_erasing_leaves_no_photo(visitor, server):
+    other = Visitor(visitor.page.context.new_page())
+    other.page.goto(server.url)
+    other.page.wait_for_selector("#form")
+    visitor.add("moon")
+    expect(other.steps).to_have_count(1)
+    assert other.photos() == visitor.photos()
+    stored = """() => new Promise(done => indexedDB.open("mmtg-1").onsuccess = ({target}) =>
+        target.result.transaction("photos").objectStore("photos").count().onsuccess =
+        ({target}) => done(target.result))"""
+    assert visitor.page.evaluate(stored) == 1
+    visitor.page.on("dialog", lambda dialog: dialog.accept())
+    visitor.field("Tune")
+    visitor.press("Erase everything")
+    expect(other.steps).to_have_count(0)
+    assert visitor.page.evaluate(stored) == 0
 
 
-def test_the_server_is_private_and_limited(server):
-    assert server.local_url.startswith("http://127.0.0.1:")
-    assert not server.analytics_enabled
-    assert (server.max_file_size, server._queue.max_size) == (30 * 2**20, 32)
+def test_traditional_characters_survive_a_rewrite(visitor):
+    visitor.field("Template").fill("万里长江__/______/于飞____/______")
+    visitor.field("Acrostic").fill("万春于")
+    visitor.write("故乡的云")
+    visitor.field("Traditional 繁體").check()
+    visitor.wait()
+    visitor.field("Template").fill("萬里長江__/______/于飞____/______")
+    visitor.field("Acrostic").fill("萬春于")
+    for poem in (visitor.poem, visitor.write):
+        lines = poem()
+        assert lines[2].startswith("于")
+        assert lines[0].startswith("萬里長江")
+        assert visitor.rewrite(2)[::2] == lines[::2]
+        assert visitor.title.text_content() == "故鄉的雲"
 
 
-def test_a_visitors_photos_do_not_expire_while_the_page_is_open(server):
-    assert {block.time_to_live for block in server.blocks.values() if block.stateful} == {float("inf")}
+def test_options_reach_the_poem_and_go_with_a_language_that_lacks_them(visitor):
+    visitor.field("Form").select_option("五言绝句")
+    visitor.field("Tune").fill("huanxi")
+    visitor.button("浣溪沙").click()
+    assert visitor.field("Form").input_value() == ""
+    visitor.field("Acrostic").fill("春")
+    visitor.field("Occasion").select_option("birthday")
+    visitor.field("Rhyme book").select_option("cilin")
+    visitor.field("Words to include").fill("明月")
+    lines = visitor.write("love")
+    assert (len(lines), lines[0][0], visitor.title.text_content()) == (6, "春", "浣溪沙·love")
+    assert "明月" in "".join(lines)
+    assert "Occasion: Birthday" in visitor.page.text_content("#why")
+
+    visitor.field("Language of the poem").select_option("en")
+    assert visitor.page.locator("#more label").all_text_contents() == [
+        "Language of the poem",
+        "Style",
+        "Photos from an album",
+    ]
+    assert not HAN_CHARACTER.search("".join(visitor.write()))
+    assert (visitor.title.text_content(), visitor.messages.count()) == ("love", 0)
+    visitor.field("Language of the poem").select_option("zh")
+    assert visitor.field("Tune").input_value() == "浣溪沙"
 
 
-def test_closing_the_terminal_removes_an_unread_upload(trained, tmp_path):
-    command = [sys.executable, "-u", "-m", "mmtg", "demo", "--model", trained]
-    env, hear = os.environ | {"GRADIO_TEMP_DIR": str(tmp_path)}, lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True, preexec_fn=hear) as demo:
-        try:
-            url = next(line for line in demo.stdout if "http://127.0.0.1" in line).split()[-1]
-            body = b'--x\r\nContent-Disposition: form-data; name="files"; filename="a.jpg"\r\n\r\nphoto\r\n--x--\r\n'
-            request = Request(f"{url}/gradio_api/upload", body, {"Content-Type": "multipart/form-data; boundary=x"})
-            build_opener(ProxyHandler({})).open(request).close()
-            assert list(tmp_path.rglob("a.jpg"))
-        finally:
-            demo.send_signal(signal.SIGHUP)
-    assert not list(tmp_path.rglob("a.jpg"))
+@one_screen
+@pytest.mark.skipif(
+    not try_to_load_from_cache("google-t5/t5-small", "model.safetensors"), reason="T5 is not downloaded"
+)
+def test_the_shakespeare_version_has_a_label(visitor):
+    visitor.field("Language of the poem").select_option("en")
+    visitor.field("Style").select_option("shakespeare")
+    lines = visitor.write("love")
+    expect(visitor.page.locator("#styled .styled")).to_have_count(len(lines))
+    assert visitor.page.text_content("#styled h3") == "In Shakespeare’s style"
 
 
-def test_lines_arrive_one_at_a_time(pipe):
-    *pages, written = actions.write(
-        pipe, [], {"search": "line", "candidates": 4, "beginnings": 1, "topic": "春", "text": []}
+def test_copying_or_selecting_takes_only_the_poem_and_markup_stays_text(visitor):
+    markup = "<img src=x onerror='window.ran=1'>"
+    visitor.field("Template").fill("床前明月光/疑是地上霜/举头望明月/低头思故_")
+    lines = visitor.write(markup)
+    visitor.button("Change line 4").click()
+    visitor.field("Line 4").fill("低头思故土")
+    lines[3] = "低头思故土。"
+    for aid in ("Pinyin", "Meanings", "Tones"):
+        visitor.page.get_by_label(aid).check()
+    characters = visitor.lines.first.locator("span")
+    expect(characters.first).to_have_attribute("data-pinyin", "chuáng")
+    assert "".join(one.get_attribute("data-tone") for one in characters.all()) == "平平平仄平"
+    expect(visitor.page.locator("#faults")).to_contain_text("does not rhyme")
+    expect(visitor.page.locator(".gloss").first).to_contain_text("moon")
+    expect(visitor.page.locator("#why table")).to_be_hidden()
+
+    visitor.press("Copy")
+    assert visitor.page.evaluate("navigator.clipboard.readText()") == "\n".join([markup, "", *lines])
+    selected = visitor.page.evaluate(
+        "getSelection().selectAllChildren(document.getElementById('poem')), `${getSelection()}`"
     )
-    assert [page.count('class="line"') for page in pages] == [0, 1, 2, 3, 4, 4]
-    assert all(line in pages[-1] for line in written.poem["lines"])
+    assert selected.split() == [*markup.split(), *lines]
+    assert visitor.page.evaluate("window.ran") is None
 
 
-def test_a_card_that_cannot_be_drawn_leaves_the_poem_and_a_message(pipe, monkeypatch):
-    monkeypatch.setenv("MMTG_FONT", "missing.ttf")
-    poem = pipe("春")[0]
-    assert all(text in poem_html(poem, []) for text in ("MMTG_FONT", *poem["lines"]))
+def test_refusals_and_warnings_are_in_sight_and_in_the_pages_language(visitor):
+    visitor.press("Home")
+    visitor.field("Form").select_option("七言绝句")
+    visitor.write()
+    expect(visitor.messages).to_have_text(re.compile("5 photos need 10 lines"))
+    expect(visitor.messages).to_be_in_viewport(ratio=1)
+    visitor.press("中文")
+    expect(visitor.messages).to_have_text(re.compile("5 张照片需要 10 句"))
+    assert re.findall("[A-Za-z]+", visitor.page.inner_text("body")) == ["English"]
+
+    visitor.field("体裁").select_option("")
+    visitor.field("押韵字").fill("还")
+    assert len(visitor.write()) == 10
+    expect(visitor.messages).to_have_text(re.compile("“还”是多音字"))
+    expect(visitor.messages).to_be_in_viewport(ratio=1)
 
 
-def test_a_space_runs_on_its_own_copy_of_the_package(run, trained, tmp_path):
-    run("export", tmp_path / "space", "--space", "--model", trained, "--link-space", "me/poems")
-    assert SpaceCard.load(tmp_path / "space" / "README.md").data.sdk == "gradio"
-    assert "huggingface.co/spaces/me/poems" in (tmp_path / "space" / "model" / "README.md").read_text("utf-8")
-    script = """
-import runpy, sys, mmtg.demo.app
-mmtg.demo.app.launch = lambda pipe, host: print(len(pipe("春")[0]["lines"]), mmtg.demo.app.Page(pipe).blocks.title)
-runpy.run_path("app.py")
-print(*(module.__file__ for name, module in sys.modules.items() if name.startswith("mmtg")), sep="\\n")
-"""
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path / "space", capture_output=True, text=True)
-    result, *modules = done.stdout.splitlines() or [done.stderr]
-    assert result == "4 MMTG"
-    assert all(module.startswith(str(tmp_path)) for module in modules)
+def test_it_shows_that_it_is_busy_and_nothing_jumps_or_is_too_small(visitor, held):
+    def places():
+        script = "all => all.map(one => one.getBoundingClientRect()).map(box => [box.x, box.y + scrollY, box.width])"
+        return visitor.page.locator("#form, #more, #result").evaluate_all(script), visitor.button(
+            "Write"
+        ).bounding_box()
+
+    visitor.press("Summer")
+    before = places()
+    expect(visitor.button("Write")).to_be_in_viewport(ratio=1)
+    visitor.button("Write").click()
+    expect(visitor.page.locator("#arriving .line")).to_have_count(1)
+    expect(visitor.page.locator("#busy")).to_be_in_viewport(ratio=1)
+    assert places() == before
+    held.set()
+    expect(visitor.lines.last).to_be_in_viewport(ratio=1)
+    assert places() == before
+
+    visitor.field("Tune").fill("江")
+    visitor.rewrite(1)
+    controls = visitor.page.locator("button, summary, select, input[type=text], .button, .tick")
+    sizes = controls.evaluate_all("all => all.flatMap(one => [one.offsetWidth, one.offsetHeight])")
+    assert min(sizes) >= 44
+    assert visitor.page.evaluate("document.documentElement.scrollWidth") <= visitor.page.viewport_size["width"]
+
+
+@one_screen
+def test_picking_from_an_album_leaves_out_a_screenshot(visitor, tmp_path, monkeypatch):
+    """The tiny encoder cannot tell a photo from a document, so every picture is as far from one as can be."""
+    monkeypatch.setattr("mmtg.processing.picking._DOCUMENT", (2, 3))
+    visitor.add("moon", "sea", "rain")
+    allowed = visitor.photos()
+    visitor.press("Undo")
+    Image.open(PHOTOS / "autumn.jpg").save(tmp_path / "Screenshot_1.png")
+    visitor.field("Photos from an album").select_option("2")
+    visitor.add("moon", tmp_path / "Screenshot_1.png", "sea", "rain", to="#album")
+    assert len(set(visitor.photos()) & set(allowed)) == visitor.steps.count() == 2
+    visitor.add(tmp_path / "Screenshot_1.png", to="#album")
+    expect(visitor.messages).to_contain_text("all screenshots")
+
+
+def test_a_report_shows_its_poems_and_names_its_control(visitor, pool, tmp_path):
+    lines, step = ["一二三四五六七"] * 2, {"file_name": f"{pool.name}/0.png", "text": "春江花月夜" * 5}
+    example = {"topic": "春", "reference": lines, "samples": [lines], "experiences": [step]}
+    example |= {"alpha": [[[1]], [[1]]], "beta": [[0.2, 0.4, 0.4]]}
+    metrics = {"bleu2": {"value": 0.5, "low": 0.4, "high": 0.6, "inputs": [0.5]}}
+    write_report(tmp_path, {"starter": {"metrics": metrics, "examples": [example], "control": True}}, [pool])
+    page = visitor.page.context.new_page()
+    page.set_content((tmp_path / "report.html").read_text("utf-8"))
+    for part in page.locator(".poem, .step img").all():
+        assert 0 <= (box := part.bounding_box())["x"] < box["x"] + box["width"] <= page.viewport_size["width"]
+    assert (page.locator(".poem, .step img").count(), page.text_content("summary")) == (5, "starter (control)")
+
+
+def test_eight_visitors_at_once_each_get_the_poem_that_the_pipeline_ranks_first(server):
+    photos = sorted(path.stem for path in PHOTOS.iterdir())[:8]
+    with ThreadPoolExecutor(8) as visitors:
+        answers = list(visitors.map(lambda name: call(server.url, "write", order(name, topic=name)), photos))
+    for name, news in zip(photos, answers):
+        verse = news[-1]["result"]
+        alone = server.pipe(name, images=[PHOTOS / f"{name}.jpg"], seed=verse["seed"])[0]
+        assert (verse["title"], [line["text"] for line in verse["lines"]]) == (name, alone["lines"])
+        assert [len(one["lines"]) for one in news if "lines" in one][:4] == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("options", "chinese"),
+    [
+        ({"topic": ""}, "请先添加照片"),
+        ({"include": "字" * 21}, "每个最多 20 字"),
+        ({"include": "春江花月夜山水风云"}, "放得下“春江花月夜山水风云”"),
+        ({"include": "明月", "avoid": "月"}, "要避开的词"),
+        ({"tune": "浣西沙"}, "相近的有：浣溪沙"),
+        ({"tune": "浣溪沙:99"}, "没有第 99 体"),
+        ({"tune": "沙" * 200}, "词牌名有 200 字"),
+        ({"form": "五言绝句", "acrostic": "一二三四五"}, "藏头有 5 字"),
+        ({"form": "五言绝句", "template": "_____/_____"}, "模板有 2 句，而五言绝句有 4 句"),
+        ({"form": "五言", "template": "___/___"}, "应是 5 字，而模板里是 3 字"),
+        ({"template": "春__/___", "acrostic": "秋"}, "与藏头里的“秋”冲突"),
+        ({"template": "_" * 30}, "有一句长 30 字"),
+        ({"template": "__/" * 40}, "一段有 40 句"),
+        ({"template": "/"}, "模板是空的"),
+        ({"acrostic": "春" * 61}, "最多写 60 句"),
+        ({"form": "五言绝句", "template": "_月_月_/_____/_____/_____"}, "平仄不对，不合五言绝句"),
+        ({"rhyme": "abc"}, "“abc”不是一个"),
+        ({"form": "五言绝句", "rhyme": "月", "rhyme_book": "pingshui"}, "这里要押平声韵"),
+        ({"template": "___/__月", "rhyme": "江"}, "与“江”不押韵"),
+        ({"topic": "长" * 601}, "请求太大"),
+        ({"images": "/etc/hostname"}, "无法识别"),
+    ],
+)
+def test_a_refusal_is_told_in_chinese(server, options, chinese):
+    assert chinese in call(server.url, "write", order(**{"topic": "春"} | options))[-1]["refusal"]["zh"]
+
+
+def test_each_message_of_the_catalogue_is_one_that_the_package_has():
+    """Its longest fixed words must stand in the source, so rewording a refusal there fails here."""
+    folders = ("processing", "modeling_mmtg", "src/mmtg")
+    source = "".join(path.read_text("utf-8") for one in folders for path in (parts.ROOT / one).rglob("*.py"))
+    for beginning in yaml.safe_load(messages.CATALOGUE.read_bytes())["messages"]:
+        pieces = [piece.strip(" .") for piece in re.split(r"\{\w+\}|\. |tune|characters|tokens", beginning)]
+        assert max(pieces, key=len) in source or "disagree" in beginning, beginning
+    assert messages.reword("Something new.").zh == "没能完成：Something new."
+
+
+def test_a_full_queue_refuses_and_a_first_use_says_that_it_loads(server, held, monkeypatch):
+    monkeypatch.setattr(jobs, "LONGEST_QUEUE", 1)
+    server.blocks.close()
+    server.start()
+    with ThreadPoolExecutor(2) as visitors:
+        answers = [visitors.submit(call, server.url, "write", order(topic="春")) for _ in range(2)]
+        assert "Too many people" in next(as_completed(answers)).result()[0]["refusal"]["en"]
+        held.set()
+    assert {"stage": "loading"} in [one.result()[0] for one in answers]
+    assert call(server.url, "write", order(topic="春"))[0] == {"stage": "writing"}
+
+
+def test_the_server_is_private_and_takes_no_oversize_upload(server):
+    assert server.url.startswith("http://127.0.0.1:")
+    assert not server.blocks.analytics_enabled
+    assert "too large" in call(server.url, "photo", bytes(30 * 2**20 + 1))[0]["refusal"]["en"]
+    assert call(server.url, "gradio_api/upload", b"") == [{"detail": "Not Found"}]

@@ -14,7 +14,7 @@ from PIL import Image
 from transformers import BertTokenizer, T5Config, T5ForConditionalGeneration
 
 from mmtg.cli import main
-from mmtg.demo.actions import read_photos
+from mmtg.demo.photos import read_photo
 
 MARKER = "xsecretx"
 
@@ -60,8 +60,8 @@ def test_a_report_holds_pixels_and_no_names(home):
 
 
 def test_the_demos_copy_of_a_photo_holds_only_pixels(home):
-    (photo,), _ = read_photos([home / f"{MARKER}-photos" / f"{MARKER}0.jpg"], 1)
-    assert leaks({"photo": photo}) == []
+    photo = read_photo((home / f"{MARKER}-photos" / f"{MARKER}0.jpg").read_bytes(), f"{MARKER}0.jpg")
+    assert leaks({"photo": base64.b64decode(photo.jpeg)}) == []
 
 
 def test_a_sheet_for_raters_still_names_the_pictures(home, run, tmp_path):

@@ -1,7 +1,6 @@
 """`mmtg demo`: write poems in a browser."""
 
 import argparse
-import os
 from importlib.util import find_spec
 
 from . import options
@@ -18,7 +17,6 @@ def add_to(commands: options.Commands) -> None:
 def run(args: argparse.Namespace) -> None:
     if not find_spec("gradio"):
         raise ValueError("The demo needs Gradio. Install the extra `demo`, or run: pip install 'gradio>=6.34'.")
-    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
     from mmtg.demo.app import launch
     from mmtg.loading import load_pipeline
 

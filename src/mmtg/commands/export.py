@@ -3,8 +3,12 @@
 import argparse
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from . import options
+
+if TYPE_CHECKING:
+    from mmtg.loading.pipeline import LoadedPipeline
 
 
 def add_to(commands: options.Commands) -> None:
@@ -36,6 +40,7 @@ def run(args: argparse.Namespace) -> None:
     source = find_styler(args.model) if kind == "styler" else find_model(args.model, args.language)
     output = Output(args.out, kind, args.overwrite, [source, args.encoder])
     with output.writing() as folder:
+        from mmtg.loading.language import language_of
         from mmtg.publishing.exporting import save_styler
         from mmtg.publishing.space import write_space
 
@@ -43,13 +48,13 @@ def run(args: argparse.Namespace) -> None:
         if kind == "styler":
             save_styler(folder, source)
         else:
-            _export_model(folder / "model" if args.space else folder, source, args)
-        if args.space:
-            write_space(folder, with_styler=bool(args.style))
+            pipe = _export_model(folder / "model" if args.space else folder, source, args)
+            if args.space:
+                write_space(folder, language_of(pipe.processor.tokenizer), with_styler=bool(args.style))
     options.finish(output, args)
 
 
-def _export_model(folder: Path, source: Path, args: argparse.Namespace) -> None:
+def _export_model(folder: Path, source: Path, args: argparse.Namespace) -> "LoadedPipeline":
     from mmtg.data.pool import read_pool
     from mmtg.loading import load_pipeline
     from mmtg.publishing.cards import link_space
@@ -65,3 +70,4 @@ def _export_model(folder: Path, source: Path, args: argparse.Namespace) -> None:
     save_model(folder, pipe.model, pipe.processor, None if args.encoder else source / "README.md")
     if args.link_space:
         link_space(folder, args.link_space)
+    return pipe

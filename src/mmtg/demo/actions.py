@@ -1,76 +1,104 @@
-"""What the page's controls do. Nothing is kept here: each visitor's photos and poem live in that visitor's state."""
+"""What the page asks of the models."""
 
-import io
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+import json
+from collections.abc import Callable
+from functools import cache, cached_property
+from typing import cast
 
-from PIL import Image
-
+from mmtg.loading import BUNDLED, STYLER, load_pipeline, load_styler
+from mmtg.loading.language import language_of
+from mmtg.loading.pipeline import LoadedPipeline
 from mmtg.modeling.pipeline_mmtg import MMTGPipeline
-from mmtg.modeling.poem import Poem
-from mmtg.processing.pictures import WORKING_SIDE, open_picture
+from mmtg.processing.checker import Checker
+from mmtg.processing.encoders import Encoder
+from mmtg.processing.picking import pick_steps
+from mmtg.processing.pictures import PictureBytes, open_picture
+from mmtg.processing.prosody import Prosody
+from mmtg.processing.templates import Shape
 
-from .streaming import stream_poem
-from .views import as_jpeg, partial_html, poem_html
+from .offer import SHAKESPEARE, Offer, Tables, offer_of
+from .photos import RecentEmbeddings
+from .schema import ALTERNATIVES, MOST_LINES, Album, Line, Order, Revision, Verse, Written
+from .verses import as_verse, pictures_of
 
-MOST_PHOTOS = 10
-ALTERNATIVES = 3
-
-
-@dataclass
-class Written:
-    """A poem with the request that made it, so that a rewrite does not depend on what the controls hold by then."""
-
-    photos: list[bytes]
-    request: dict[str, object]
-    poem: Poem
-    pipe: MMTGPipeline
-    styler: Callable[[str], str] | None = None
-    alternatives: list[Poem] = field(default_factory=list)
-
-    @property
-    def html(self) -> str:
-        styled = self.styler("\n".join(self.poem["lines"])).split("\n") if self.styler else ()
-        return poem_html(self.poem, self.photos, styled)
+Tell = Callable[[dict[str, object]], None]  # news for the page, while a job runs
 
 
-def read_photos(paths: Sequence[Path], room: int) -> tuple[list[bytes], list[str]]:
-    """Small copies of the readable photos, and a message for each of the others."""
-    photos: list[bytes] = []
-    messages = []
-    for path in paths:
-        try:
-            if len(photos) >= room:
-                raise ValueError(f"{path}: the page holds {MOST_PHOTOS} photos. Remove one first.")
-            picture = open_picture(path)
-        except (ValueError, OSError) as error:
-            messages.append(str(error).replace(str(path), path.name))
+class Poets:
+    """The given model, and the bundled one of the other language, which is loaded when it is first asked for."""
+
+    def __init__(self, pipe: LoadedPipeline) -> None:
+        own = language_of(pipe.processor.tokenizer)
+        self._pipes, self._tables = {own: pipe}, {own: cast("Tables", vars(pipe.processor))}
+        for language, folder in BUNDLED.items():
+            if language != own and folder.is_dir():
+                self._tables[language] = json.loads((folder / "processor_config.json").read_bytes())
+        self._encoders, self._styler = cache(RecentEmbeddings), cache(load_styler)
+        self._used: set[object] = set()
+
+    @cached_property
+    def offers(self) -> dict[str, Offer]:
+        return {language: offer_of(language, tables, STYLER.is_dir()) for language, tables in self._tables.items()}
+
+    @cached_property
+    def checker(self) -> Checker | None:
+        prosody = Prosody(self._tables.get("zh", {}).get("prosody"))
+        return Checker(prosody) if prosody.has_rhymes else None
+
+    def write(self, order: Order, tell: Tell) -> Verse:
+        def show(lines: list[tuple[int, str]]) -> None:
+            tell({"lines": lines})
+
+        shape = Shape(template=order.options.template, acrostic=order.options.acrostic)
+        if max(len(shape.template_rows), len(shape.initials)) > MOST_LINES:
+            raise ValueError(f"The page writes at most {MOST_LINES} lines. Shorten the template or the acrostic.")
+        return self._call(order, tell, {}, {"on_lines": show})[0]
+
+    def rewrite(self, revision: Revision, tell: Tell) -> list[Line]:
+        """Only new lines go back, so the others cannot change."""
+        verse, at = revision.verse, revision.line
+        asked = {"poem": verse.texts, "rewrite": [at + 1], "samples": ALTERNATIVES}
+        asked |= {name: value for name, value in (("style", verse.style), ("occasion", verse.occasion)) if value}
+        lines = [one.lines[at] for one in self._call(revision.order, tell, asked, {})]
+        placed = {"step": verse.lines[at].step, "opens": verse.lines[at].opens}
+        return [line.model_copy(update=placed) for line in lines]
+
+    def pick(self, album: Album, tell: Tell) -> list[int]:
+        self._announce((album.language, True), "picking", tell)
+        processor = self._pipe(album.language).processor
+        encoder = Encoder(processor.encoder, processor.encoder_revision)
+        kept = pick_steps([*map(PictureBytes, album.jpegs)], album.topic, album.count, encoder)
+        self._used.add((album.language, True))
+        return kept
+
+    def restyle(self, written: Written, tell: Tell) -> list[str]:
+        self._announce(SHAKESPEARE, "writing", tell)
+        styled = self._styler()("\n".join(written.verse.texts)).split("\n")
+        self._used.add(SHAKESPEARE)
+        return styled
+
+    def _call(self, order: Order, tell: Tell, asked: dict[str, object], ours: dict[str, object]) -> list[Verse]:
+        """`ours` are the keywords that a folder's own code may not know."""
+        self._announce(use := (order.language, bool(order.steps)), "writing", tell)
+        pipe = self._pipe(order.language)
+        given = {name: value.strip() if isinstance(value, str) else value for name, value in order.options}
+        keywords = {name: value for name, value in given.items() if value and (name, value) != ("style", SHAKESPEARE)}
+        keywords["text"] = [step.note for step in order.steps]
+        if isinstance(pipe, MMTGPipeline):
+            keywords |= ours | {"images": pictures_of(order), "encoder": self._encoders(pipe.processor.clip)}
         else:
-            picture.thumbnail((WORKING_SIDE, WORKING_SIDE))
-            photos.append(as_jpeg(picture))
-    return photos, messages
+            keywords["images"] = [*map(open_picture, pictures_of(order))]
+        poems = pipe(None, **keywords | asked)
+        self._used.add(use)
+        return [*map(as_verse, poems)]
 
+    def _announce(self, use: object, stage: str, tell: Tell) -> None:
+        """A first use loads weights, and may download them."""
+        tell({"stage": stage if use in self._used else "loading"})
 
-def write(
-    pipe: MMTGPipeline, photos: list[bytes], request: dict[str, object], styler: Callable[[str], str] | None = None
-) -> Iterator[str | Written]:
-    """The page as the lines arrive, and at last the poem. `request` holds the pipeline's keywords but `images`."""
-    title = str(request["topic"] or "")
-    yield partial_html(title, photos, [])
-    for update in stream_poem(pipe, images=_open(photos), **request):
-        if isinstance(update, list):
-            yield partial_html(title, photos, update)
-        else:
-            yield Written(photos, request, update, pipe, styler)
-
-
-def rewrite(written: Written, number: int) -> None:
-    """Take the best new line. The alternatives end with the poem as it was."""
-    options = written.request | {"poem": written.poem["lines"], "rewrite": [number], "samples": ALTERNATIVES}
-    written.alternatives = [*written.pipe(None, images=_open(written.photos), **options), written.poem]
-    written.poem = written.alternatives[0]
-
-
-def _open(photos: Sequence[bytes]) -> list[Image.Image]:
-    return [Image.open(io.BytesIO(photo)) for photo in photos]
+    def _pipe(self, language: str) -> LoadedPipeline:
+        if language not in self._tables:
+            raise ValueError("This server has no model for that language. Choose another.")
+        if language not in self._pipes:
+            self._pipes[language] = load_pipeline(language=language)
+        return self._pipes[language]

@@ -1,223 +1,126 @@
-"""The Gradio page, labelled in English and Chinese."""
+"""The server: Gradio's, with a page of our own. Of a visitor it keeps only the cards that are being saved."""
 
-import atexit
 import os
-import shutil
-import signal
-import sys
-import tempfile
-from collections.abc import Iterator
-from functools import cache, partial
+import secrets
+import time
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TypeVar
 
 import gradio as gr
+from fastapi import HTTPException, Request, Response
+from fastapi.responses import FileResponse, StreamingResponse
+from pydantic import ValidationError
 
-from mmtg.data.tables import Row
 from mmtg.examples import ALBUMS, EXAMPLES
-from mmtg.loading import STYLER, load_pipeline, load_styler
+from mmtg.loading.pipeline import LoadedPipeline
 
-from . import actions
-from .actions import MOST_PHOTOS, Written
-from .views import CSS, messages_html, thumbnail_html
+from . import schema, verses
+from .actions import Poets, Tell
+from .jobs import Jobs, refused
+from .photos import read_photo
 
-if TYPE_CHECKING:
-    from mmtg.loading import LoadedPipeline
+PAGE = Path(__file__).with_name("page")
+_KINDS = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}  # Windows may guess others
+_HEADERS = {"Cache-Control": "no-cache", "Content-Security-Policy": "default-src 'self'; img-src 'self' data:"}
+_LINES = "application/x-ndjson"
+_CARDS_KEPT, _CARD_SECONDS = 32, 3600
 
-LARGEST_UPLOAD = "30mb"
-LONGEST_QUEUE = 32
-_LONGEST_TEXT = 600
-_VISITORS_KEPT = 64  # each holds about 1 MB
-
-_LANGUAGES = [("中文", "zh"), ("English", "en"), *[("Shakespeare", "shakespeare")] * STYLER.is_dir()]
-_english, _styler = cache(partial(load_pipeline, language="en")), cache(load_styler)  # loaded when first asked for
-
-Updates = dict[gr.Component, Any]
+Asked = TypeVar("Asked", bound=schema.Strict)
 
 
-def launch(pipe: "LoadedPipeline", host: str = "127.0.0.1", port: int | None = None, block: bool = True) -> gr.Blocks:
-    """Uploads go to a folder of this process, which is removed when it ends: by Ctrl-C, `kill` or a closed terminal."""
-    (parent := Path(os.environ.get("GRADIO_TEMP_DIR") or tempfile.gettempdir())).mkdir(parents=True, exist_ok=True)
-    uploads = os.environ["GRADIO_TEMP_DIR"] = tempfile.mkdtemp(prefix="mmtg-", dir=parent)
-    atexit.register(shutil.rmtree, uploads, ignore_errors=True)
-    for name in ("SIGHUP", "SIGTERM") if block else ():
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under `nohup`
-            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
-    page = Page(pipe).blocks.queue(max_size=LONGEST_QUEUE)
-    page.launch(
-        server_name=host,
-        server_port=port,
-        share=False,
-        max_file_size=LARGEST_UPLOAD,
-        theme=gr.themes.Default(font=["system-ui", "sans-serif"], font_mono=["monospace"]),  # no fonts from the web
-        css=CSS,
-        footer_links=[],
-        ssr_mode=False,
-        state_session_capacity=_VISITORS_KEPT,
-        prevent_thread_lock=not block,
-    )
-    return page
+def launch(
+    pipe: LoadedPipeline, host: str | None = "127.0.0.1", port: int | None = None, block: bool = True
+) -> gr.Blocks:
+    """Without a host or a port, Gradio takes those of its environment, as a Space needs."""
+    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+    server = gr.Server(title="MMTG", openapi_url=None)
+    poets = Poets(pipe)
+    _serve_page(server, poets)
+    _serve_jobs(server, poets)
+    server.launch(server_name=host, server_port=port, share=False, ssr_mode=False, prevent_thread_lock=not block)
+    return server.get_blocks()
 
 
-class Page:
-    def __init__(self, pipe: "LoadedPipeline") -> None:
-        self.pipe = pipe
-        prosody: Row = dict(pipe.processor.prosody or {})
-        names = {"form": prosody.get("forms", ()), "tune": {**prosody.get("tune_uses", {}), **prosody.get("tunes", {})}}
-        self.forms = {name: {kind: name} for kind, own in names.items() for name in own}  # the commonest tunes first
-        self.books = [("中华新韵", ""), *((one["title"], name) for name, one in prosody.get("books", {}).items())]
-        with gr.Blocks(title="MMTG", analytics_enabled=False, delete_cache=(600, 3600)) as self.blocks:
-            self.photos = gr.State([])
-            self.written = gr.State(None)
-            gr.Markdown("# Photos in, a poem out · 看图写诗")
-            with gr.Row():
-                with gr.Column(min_width=300):
-                    self._lay_out_photos()
-                    self._lay_out_form()
-                with gr.Column(min_width=300):
-                    self._lay_out_poem()
-            self._connect()
+def _serve_page(server: gr.Server, poets: Poets) -> None:
+    files = {path.name: path for path in PAGE.iterdir() if path.suffix in _KINDS}
+    files |= {f"{name}.jpg": EXAMPLES / "photos" / f"{name}.jpg" for _, names in ALBUMS.values() for name in names}
+    albums = [
+        {"topic": {"en": label.partition(" · ")[0], "zh": topic}, "files": [f"{name}.jpg" for name in names]}
+        for label, (topic, names) in ALBUMS.items()
+    ]
+    limits = {"photos": schema.MOST_PHOTOS, "album": schema.LARGEST_ALBUM, "upload": schema.LARGEST_UPLOAD}
+    limits |= {"text": schema.LONGEST_TEXT, "alternatives": schema.ALTERNATIVES}
 
-    def _lay_out_photos(self) -> None:
-        with gr.Row():
-            self.examples = {name: gr.Button(name, size="sm", min_width=90) for name in ALBUMS}
-        self.upload = gr.File(label="Photos · 照片", file_count="multiple", height=150, elem_id="upload")
-        self.upload_messages = gr.HTML(padding=False)
-        self.rows, self.thumbnails, self.notes, self.moves = [], [], [], []
-        for index in range(MOST_PHOTOS):
-            with gr.Row(visible=False, elem_classes="step", elem_id=f"step-{index + 1}") as row:
-                self.thumbnails.append(gr.HTML(min_width=72, elem_classes="thumbnail"))
-                self.notes.append(
-                    _textbox(f"Note {index + 1}", placeholder="Note · 随记", container=False, min_width=60)
-                )
-                self.moves.append({by: gr.Button(sign, size="sm", min_width=32) for by, sign in zip((-1, 1, 0), "↑↓✕")})
-            self.rows.append(row)
+    @server.get("/offer")
+    async def offer() -> dict[str, object]:
+        return {"languages": poets.offers, "albums": albums, "limits": limits}
 
-    def _lay_out_form(self) -> None:
-        self.language = gr.Radio(_LANGUAGES, value="zh", label="Language · 语言")
-        with gr.Row():
-            self.topic = _textbox("Topic · 主题")
-            free = ("Default · 默认", "")
-            self.form = gr.Dropdown([free, *self.forms], value="", label="Form · 体裁")
-        with gr.Accordion("More · 更多", open=False):
-            self.shape = {
-                "rhyme": _textbox("Rhyme with · 押韵字", placeholder="江"),
-                "rhyme_book": gr.Dropdown(self.books, value="", label="Rhyme book · 韵书", filterable=False),
-                "acrostic": _textbox("Acrostic · 藏头"),
-                "template": _textbox("Template · 模板", placeholder="春____/_____"),
-            }
-            self.traditional = gr.Checkbox(label="Traditional characters · 繁体")
-        self.write_button = gr.Button("Write · 写诗", variant="primary")
+    @server.get("/")
+    @server.get("/page/{name}")
+    async def page(name: str = "index.html") -> Response:
+        if name not in files:
+            raise HTTPException(404)
+        return FileResponse(files[name], media_type=_KINDS.get(files[name].suffix), headers=_HEADERS)
 
-    def _lay_out_poem(self) -> None:
-        self.messages = gr.HTML(padding=False)
-        self.poem = gr.HTML(elem_id="poem", padding=False)
-        with gr.Group(visible=False) as self.revision:
-            self.line = gr.Dropdown([], label="Line · 诗句", filterable=False)
-            self.rewrite_button = gr.Button("Rewrite this line · 重写这一句")
-            self.alternatives = gr.Radio([], label="Alternatives · 备选", visible=False)
-
-    def _connect(self) -> None:
-        """Writing and rewriting share one place in the queue, since the model does one thing at a time."""
-        steps = {self.photos, *self.notes}
-        shown = [self.photos, self.upload, self.upload_messages, self.topic, *self.rows, *self.thumbnails, *self.notes]
-        quiet = {"show_progress": "hidden", "api_visibility": "private"}
-        self.upload.upload(self._add, {self.upload, *steps}, shown, **quiet)
-        for name, button in self.examples.items():
-            button.click(partial(self._show_example, name), None, shown, **quiet)
-        for index, buttons in enumerate(self.moves):
-            for by, button in buttons.items():
-                button.click(partial(self._move, index, by), steps, shown, **quiet)
-
-        result = [self.written, self.messages, self.poem, self.revision, self.line, self.alternatives]
-        form = {self.language, self.topic, self.form, self.traditional, *self.shape.values()}
-        gr.on(
-            [self.write_button.click, self.topic.submit],
-            self._write,
-            steps | form,
-            result,
-            concurrency_id="model",
-            **quiet,
-        )
-        self.rewrite_button.click(self._rewrite, [self.written, self.line], result, concurrency_id="model", **quiet)
-        self.alternatives.input(self._choose, [self.written, self.line, self.alternatives], result, **quiet)
-
-    def _steps(self, values: Updates) -> list[tuple[bytes, str]]:
-        return [(photo, values[note] or "") for photo, note in zip(values[self.photos], self.notes)]
-
-    def _show_steps(self, steps: list[tuple[bytes, str]]) -> Updates:
-        updates: Updates = {self.photos: [photo for photo, _ in steps], self.upload_messages: ""}
-        for index, (photo, note) in enumerate(steps + [(b"", "")] * (MOST_PHOTOS - len(steps))):
-            updates[self.rows[index]] = gr.update(visible=bool(photo))
-            updates |= {self.thumbnails[index]: thumbnail_html(photo) if photo else "", self.notes[index]: note}
-        return updates
-
-    def _add(self, values: Updates) -> Updates:
-        steps = self._steps(values)
-        paths = list(map(Path, values[self.upload] or []))
-        photos, messages = actions.read_photos(paths, MOST_PHOTOS - len(steps))
-        for path in paths:  # small copies are now in the visitor's state, in memory
-            if path.resolve().is_relative_to(Path(self.upload.GRADIO_CACHE).resolve()):
-                path.unlink(missing_ok=True)
-        updates = self._show_steps(steps + [(photo, "") for photo in photos])
-        return updates | {self.upload: None, self.upload_messages: messages_html(messages)}
-
-    def _show_example(self, name: str) -> Updates:
-        topic, names = ALBUMS[name]
-        paths = [EXAMPLES / "photos" / f"{name}.jpg" for name in names]
-        photos, _ = actions.read_photos(paths, MOST_PHOTOS)
-        return self._show_steps([(photo, "") for photo in photos]) | {self.topic: topic}
-
-    def _move(self, index: int, by: int, values: Updates) -> Updates:
-        """A move by 0 removes the photo."""
-        steps = self._steps(values)
-        if index < len(steps):
-            step = steps.pop(index)
-            if by:
-                steps.insert(max(index + by, 0), step)
-        return self._show_steps(steps)
-
-    def _write(self, values: Updates) -> Iterator[Updates]:
-        request = {name: values[box] for name, box in self.shape.items() if (values[box] or "").strip()}
-        request |= self.forms.get(values[self.form], {}) | {"traditional": values[self.traditional]}
-        request |= {"topic": values[self.topic], "text": [note for _, note in self._steps(values)]}
-        try:
-            pipe = _english() if values[self.language] in ("en", "shakespeare") else self.pipe
-            styler = _styler() if values[self.language] == "shakespeare" else None
-            for update in actions.write(pipe, values[self.photos], request, styler):
-                if isinstance(update, Written):
-                    yield self._show_poem(update, 1) | {self.alternatives: gr.update(visible=False)}
-                else:
-                    yield {self.poem: update, self.messages: ""}
-        except (ValueError, OSError) as error:
-            yield {self.messages: messages_html([str(error)])}
-
-    def _rewrite(self, written: Written | None, number: int) -> Updates:
-        try:
-            if written is None:
-                raise ValueError("The poem has expired. Write it again.")
-            actions.rewrite(written, number)
-        except (ValueError, OSError) as error:
-            return {self.messages: messages_html([str(error)])}
-        choices = [(poem["lines"][number - 1], index) for index, poem in enumerate(written.alternatives)]
-        return self._show_poem(written, number) | {self.alternatives: gr.update(choices=choices, value=0, visible=True)}
-
-    def _choose(self, written: Written | None, number: int, index: int) -> Updates:
-        if written is None or index not in range(len(written.alternatives)):
-            return {self.messages: messages_html(["The poem has expired. Write it again."])}
-        written.poem = written.alternatives[index]
-        return self._show_poem(written, number)
-
-    def _show_poem(self, written: Written, number: int) -> Updates:
-        choices = [(f"{index}. {line}", index) for index, line in enumerate(written.poem["lines"], 1)]
-        return {
-            self.written: written,
-            self.messages: "",
-            self.poem: written.html,
-            self.revision: gr.update(visible=True),
-            self.line: gr.update(choices=choices, value=number),
-        }
+    @server.post("/gradio_api/upload")
+    async def shut_gradios_upload() -> None:
+        """It would store what anyone sent, and the page does not use it."""
+        raise HTTPException(404)
 
 
-def _textbox(label: str, **options: object) -> gr.Textbox:
-    return gr.Textbox(label=label, max_lines=1, max_length=_LONGEST_TEXT, **options)
+def _serve_jobs(server: gr.Server, poets: Poets) -> None:
+    jobs, cards = Jobs(), OrderedDict[str, tuple[float, bytes]]()
+
+    def post(path: str, make_job: Callable[[Request], Awaitable[Callable[[Tell], object]]]) -> None:
+        @server.post(path)
+        async def respond(request: Request) -> Response:
+            try:
+                job = await make_job(request)
+            except (ValidationError, OverflowError):
+                message = refused("The request is too large or not understood. Reload the page: your work is kept.")
+                return Response(message, 400, media_type=_LINES)
+            return StreamingResponse(jobs.stream(job), media_type=_LINES, headers={"X-Accel-Buffering": "no"})
+
+    def post_json(path: str, kind: type[Asked], action: Callable[[Asked, Tell], object]) -> None:
+        async def make_job(request: Request) -> Callable[[Tell], object]:
+            return partial(action, kind.model_validate_json(await _body(request)))
+
+        post(path, make_job)
+
+    async def photo(request: Request) -> Callable[[Tell], object]:
+        content, name = await _body(request), request.query_params.get("name", "")[: schema.LONGEST_TEXT]
+        return lambda _: read_photo(content, name, "album" in request.query_params)
+
+    def card(order: schema.CardOrder, _: Tell) -> str:
+        cards[token := secrets.token_urlsafe()] = time.monotonic() + _CARD_SECONDS, verses.draw_card(order)
+        if len(cards) > _CARDS_KEPT:
+            cards.popitem(last=False)
+        return f"card/{token}/poem.jpg"
+
+    post("/photo", photo)
+    post_json("/pick", schema.Album, poets.pick)
+    post_json("/write", schema.Order, poets.write)
+    post_json("/rewrite", schema.Revision, poets.rewrite)
+    post_json("/restyle", schema.Written, poets.restyle)
+    post_json("/read", schema.Written, lambda written, _: verses.read_verse(written, poets.checker))
+    post_json("/convert", schema.Written, lambda written, _: verses.convert(written))
+    post_json("/card", schema.CardOrder, card)
+
+    @server.get("/card/{token}/poem.jpg")
+    async def saved_card(token: str) -> Response:
+        expiry, jpeg = cards.get(token, (0.0, b""))
+        if time.monotonic() > expiry:
+            raise HTTPException(404)
+        return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400"})
+
+
+async def _body(request: Request) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > schema.LARGEST_UPLOAD:
+            raise OverflowError
+    return bytes(body)

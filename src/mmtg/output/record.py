@@ -13,13 +13,14 @@ logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 RECORDS = ".mmtg-*.json"
+ATTRIBUTES = ".gitattributes"  # a clone of a repository comes with its own
 # What people are meant to edit. Their edits outlive a new export.
 EDITABLE = {
     "model": ("README.md",),
     "import": ("README.md",),
     "styler": ("README.md",),
     "run": ("README.md",),
-    "space": ("README.md", "app.py", "requirements.txt", "packages.txt", "model/README.md"),
+    "space": ("README.md", "app.py", "requirements.txt", "packages.txt", "model/README.md", ATTRIBUTES),
 }
 
 Record = dict[str, list[str]]  # by a file's name, the digests by which it is known
@@ -70,7 +71,7 @@ def plan_changes(
 ) -> Changes:
     """What turns `old` into `new`, where `found` has a digest of each file that is there now."""
     theirs = {name for name, digest in found.items() if digest not in (*old.get(name, ()), *new.get(name, ()))}
-    kept = set() if overwrite else theirs & old.keys() & set(EDITABLE.get(kind, ()))
+    kept = set() if overwrite else theirs & {*old, ATTRIBUTES} & set(EDITABLE.get(kind, ()))
     needed = in_the_way(new) - kept
     if (blocked := sorted(theirs & needed)) and not overwrite:
         cause = "has been changed since mmtg wrote it" if blocked[0] in old else "was not written by this command"

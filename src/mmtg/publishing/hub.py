@@ -9,7 +9,7 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
 from huggingface_hub.hf_api import RepoFile
 
 from mmtg.output import Output
-from mmtg.output.record import EDITABLE, digests, dump_record, parse_record, plan_changes, record_name
+from mmtg.output.record import ATTRIBUTES, EDITABLE, digests, dump_record, parse_record, plan_changes, record_name
 from mmtg.output.unrecorded import unrecorded_files
 from mmtg.sources import public_name
 
@@ -47,12 +47,13 @@ def _push(output: Output, repo_id: str, private: bool | None, scratch: Path) -> 
 
     if record_name(kind) in found:
         old = parse_record(read(record_name(kind)), repo_id)
-    elif sdk and found.keys() - {".gitattributes"} == {"README.md"} and _NEW_SPACE_README in read("README.md"):
+    elif sdk and found.keys() - {ATTRIBUTES} == {"README.md"} and _NEW_SPACE_README in read("README.md"):
         old = {"README.md": [found["README.md"]]}
     else:  # the repository's history keeps what is replaced
         known = unrecorded_files(kind, found, read) or ()
         old = {name: [] if name in EDITABLE.get(kind, ()) else [found[name]] for name in known}
-    files = {name: _without_paths(output.path / name, scratch / "public" / name) for name in output.files}
+    names = (name for name in output.files if name != ATTRIBUTES)  # the Hub keeps its own up to date
+    files = {name: _without_paths(output.path / name, scratch / "public" / name) for name in names}
     new = {name: digests(path) for name, path in files.items()}
     written, removed = plan_changes("on the Hub", kind, found, old, new, output.overwrite)
     operations: list[CommitOperationAdd | CommitOperationDelete] = [

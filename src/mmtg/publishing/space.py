@@ -4,6 +4,7 @@ Files are chosen by what the demo imports and opens, never by listing a folder, 
 """
 
 import ast
+import re
 import shutil
 from collections.abc import Iterator
 from importlib import metadata
@@ -15,44 +16,70 @@ from huggingface_hub import SpaceCard, SpaceCardData
 from mmtg.card.lettering import FONTS
 from mmtg.examples import ALBUMS, EXAMPLES
 from mmtg.loading import BUNDLED, STYLER
+from mmtg.output.record import ATTRIBUTES
 from mmtg.reading.words import DICTIONARY
 
 _OLDEST_GRADIO = "6.34.0"
 _ADAPTER = ("README.md", "adapter_config.json", "adapter_model.safetensors")
 _ENGLISH = (*_ADAPTER, "config.json", "generation_config.json", "processor_config.json", "tables.safetensors")
+_BINARY = ("safetensors", "jpg", "woff2", "xz")  # the Hub refuses a push by git that holds these outside LFS
+_DEMO = Path(__file__).parents[1] / "demo"
+_LABELS = {
+    "zh": ("MMTG 看图写诗", "Photos in, a Chinese or English poem out"),
+    "en": ("MMTG", "Photos in, an English poem out"),
+}
 _APP = """from pathlib import Path
 
 from mmtg import load_pipeline
 from mmtg.demo.app import launch
 
-launch(load_pipeline(Path(__file__).parent / "model"), host="0.0.0.0")
+launch(load_pipeline(Path(__file__).parent / "model"), host=None)
 """
 
 
-def write_space(folder: Path, with_styler: bool = False) -> None:
-    """Everything but `model/`. The styler's weights are for research only, so they go in only when asked for."""
+def write_space(folder: Path, language: str, with_styler: bool = False) -> None:
+    """Everything but `model/`, which writes `language`.
+
+    The styler's weights are for research only, so they go in only when asked for.
+    """
     photos = [f"photos/{name}.jpg" for _, names in ALBUMS.values() for name in names]
     package = metadata.distribution("mmtg")
     files = _modules("mmtg.demo.app")
     files |= {f"mmtg/examples/{name}": EXAMPLES / name for name in ("README.md", *photos)}
     files |= {f"mmtg/card/fonts/{name}": FONTS / name for name in ("kai.woff2", "emoji.woff2", "OFL.txt")}
     files |= {f"mmtg/reading/{name}": DICTIONARY.with_name(name) for name in (DICTIONARY.name, "usage.yaml")}
-    files |= {f"mmtg/english/{name}": BUNDLED["en"] / name for name in _ENGLISH}
+    files |= {f"mmtg/english/{name}": BUNDLED["en"] / name for name in _ENGLISH if language != "en"}
+    files |= {f"mmtg/demo/{name}": _DEMO / name for name in ("messages.yaml", *_page_files())}
     files |= {f"mmtg/styler/{name}": STYLER / name for name in (*_ADAPTER, "styler.json") if with_styler}
     files |= {one.name: Path(one.locate()) for one in package.files or () if one.name in ("LICENSE", "NOTICE")}
     for name, source in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name)
     requirements = [line for line in package.requires or [] if "extra ==" not in line]
-    (folder / "requirements.txt").write_text("\n".join(requirements) + "\n")
+    (folder / "requirements.txt").write_text("\n".join([*requirements, f"gradio>={_OLDEST_GRADIO}"]) + "\n")
+    (folder / ATTRIBUTES).write_text("".join(f"*.{one} filter=lfs diff=lfs merge=lfs -text\n" for one in _BINARY))
     (folder / "packages.txt").write_text("fonts-noto-cjk\n")
     (folder / "app.py").write_text(_APP)
+    title, about = _LABELS[language]
     data = SpaceCardData(
-        title="MMTG", sdk="gradio", sdk_version=_OLDEST_GRADIO, python_version="3.11", app_file="app.py"
+        title=title,
+        short_description=about,
+        sdk="gradio",
+        sdk_version=_OLDEST_GRADIO,
+        python_version="3.11",
+        app_file="app.py",
     )
-    SpaceCard(f"---\n{data.to_yaml()}\n---\n\nDrop in photos, and get a poem that follows them.\n").save(
-        folder / "README.md"
-    )
+    SpaceCard(f"---\n{data.to_yaml()}\n---\n\n{about}\n").save(folder / "README.md")
+
+
+def _page_files() -> set[str]:
+    """The page, and each file that it or its scripts name."""
+    found, pending = set(), {"page/index.html"}
+    while pending:
+        found.add(name := pending.pop())
+        named = re.findall(r'"(?:page|\.)/(\w+\.(?:js|css))"', (_DEMO / name).read_text("utf-8"))
+        pending |= {f"page/{one}" for one in named} - found
+    return found
 
 
 def _modules(first: str) -> dict[str, Path]:
