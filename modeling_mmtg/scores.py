@@ -44,6 +44,7 @@ class Evidence(NamedTuple):
         return lines.index_put((rows, line[rows, at], written[rows, at] - 1), values[rows, at])
 
 
+_FRESH_ENOUGH = 4.0  # nats
 Scorer = Callable[[Evidence], torch.Tensor]
 Scores = dict[str, torch.Tensor]
 SCORERS: dict[str, tuple[Scorer, float]] = {}
@@ -164,6 +165,26 @@ def facing_likeness(first: torch.Tensor, second: torch.Tensor, model: MMTGGenera
     centre = table.mean(0)
     likeness = cosine_similarity(table[first] - centre, table[second] - centre, dim=-1).float()
     return (likeness * faces * (first != second)).sum(-1) / faces.sum(-1).clamp(min=1)
+
+
+@scorer(0.0)
+def worst_tokens(evidence: Evidence) -> torch.Tensor:
+    """The mean over lines of the highest surprise after a line's first token. One wrong word spoils a line."""
+    return pad(evidence.by_line(evidence.surprise)[..., 1:], (0, 1)).amax(-1).mean(-1)
+
+
+@scorer(0.0)
+def fresh_openings(evidence: Evidence) -> torch.Tensor:
+    """The mean surprise of a line's first token, up to a limit. Likelihood alone would open every wish alike."""
+    return evidence.by_line(evidence.surprise)[..., 0].clamp(max=_FRESH_ENOUGH).mean(-1)
+
+
+@scorer(0.0)
+def stutter(evidence: Evidence) -> torch.Tensor:
+    """For each line, the tokens that it has used before. A doubled word, such as 慢慢, is no fault."""
+    lines = evidence.by_line()
+    same = (lines[..., None] == lines[..., None, :]) & (lines[..., None] >= 0)
+    return same.tril(-2).any(-1).sum(-1).float().mean(-1)
 
 
 def _new_runs(evidence: Evidence, size: int) -> torch.Tensor:

@@ -50,7 +50,8 @@ def test_the_default_recipe_trains_without_an_encoder(run, tmp_path):
 def test_poems_follow_the_photos_and_fall_to_chance_when_those_are_shuffled(starter):
     kinds = read_kinds(ROOT / "examples" / "kinds.json")
     own, shuffled = (
-        Protocol(kinds=kinds, naming_poems=40, shuffle_pictures=flag, style="classical").run(starter)["metrics"] for flag in (False, True)
+        Protocol(kinds=kinds, naming_poems=40, shuffle_pictures=flag, style="classical").run(starter)["metrics"]
+        for flag in (False, True)
     )
     assert own["naming"]["low"] > 0.6 > 0.3 > own["naming_others"]["high"]
     assert shuffled["naming"]["value"] == pytest.approx(shuffled["naming_others"]["value"], abs=0.08)

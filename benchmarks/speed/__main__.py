@@ -1,6 +1,6 @@
 """Every speed figure, each as a ratio within this run: `python benchmarks/speed [PICTURES] [--only NAME ...]`.
 
-PICTURES is a folder with 1,000 distinct pictures, for `table`. Each part has its own process and peak memory.
+PICTURES is a folder with up to 1,000 distinct pictures, for `table`. Each part has its own process and peak memory.
 """
 
 import argparse
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from measuring import peak_gigabytes
 
-PARTS = ("tokens", "perplexity", "passages", "step", "cold", "table")
+PARTS = ("tokens", "perplexity", "passages", "step", "warm", "cold", "table")
 
 
 def main() -> None:
@@ -23,6 +23,10 @@ def main() -> None:
         for part in args.only:
             given = [str(args.pictures)] if args.pictures else []
             subprocess.run([sys.executable, sys.argv[0], *given, "--only", part, "--device", args.device], check=True)
+    elif args.only[0] == "warm":
+        import quatrain
+
+        quatrain.warm()
     elif args.only[0] in ("cold", "table"):
         import commands
 

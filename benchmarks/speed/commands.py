@@ -46,15 +46,17 @@ def _compare(work: str, options: list[str | Path], pictures: list[Path], rounds:
 
 
 def cold() -> None:
-    _compare("Five photos, cold", ["--images", *PHOTOS], PHOTOS, rounds=5)
+    _compare("Five photos, cold", ["--topic", "故乡", "--images", *PHOTOS], PHOTOS, rounds=5)
 
 
 def table(folder: Path | None) -> None:
     pictures = sorted(folder.resolve().glob("*.jpg"))[: 5 * ROWS] if folder else []
-    if len(pictures) < 5 * ROWS:
-        print(f"A table of {ROWS} rows: skipped. Give a folder of {5 * ROWS:,} JPEG files.")
+    if not (count := len(pictures) // 5):
+        print(f"A table: skipped. Give a folder with five JPEG files for each of up to {ROWS} rows.")
         return
     with TemporaryDirectory() as scratch:
-        rows = [json.dumps({"images": list(map(str, pictures[row::ROWS]))}) for row in range(ROWS)]
+        rows = [json.dumps({"images": list(map(str, pictures[row::count][:5]))}) for row in range(count)]
         Path(scratch, "rows.jsonl").write_text("\n".join(rows))
-        _compare(f"A table of {ROWS} rows", ["--input", Path(scratch, "rows.jsonl")], pictures, rounds=1)
+        for style in ("classical", "plain"):
+            options = ["--input", Path(scratch, "rows.jsonl"), "--style", style]
+            _compare(f"A table of {count} rows, {style}", options, pictures[: 5 * count], rounds=1)
