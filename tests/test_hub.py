@@ -71,3 +71,12 @@ def test_a_pushed_dataset_replaces_only_its_own_files(hub, run, v1, is_v1):
     run(*BUILD, *PUSH, "--limit", 6)
     assert hub.files.keys() == contents(v1 / "out").keys() | {"pool/photo.jpg"}
     assert hub.type == "dataset"
+
+
+def test_a_downloaded_model_writes_with_the_hub_gone(hub, run, v1, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "cache"))
+    hub.files |= contents(v1 / "model")
+    assert f"me/poems@{'0' * 40}" in run("download", "--model", "me/poems")
+    hub.files.clear()
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert f'"model": "me/poems@{"0" * 40}"' in run("write", "--model", "me/poems", "--topic", "春", "--json")

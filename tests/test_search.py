@@ -90,5 +90,4 @@ def test_streamed_lines_are_final(pipe, search):
 
 def test_a_greedy_revision_gives_one_line(pipe):
     greedy = {"do_sample": False, "temperature": 1.0, "top_k": None}
-    first, second = pipe("春", poem="春江/花月", rewrite=[1], samples=2, **greedy)
-    assert first == second
+    assert len(pipe("春", poem="春江/花月", rewrite=[1], samples=2, **greedy)) == 1
