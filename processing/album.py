@@ -44,7 +44,7 @@ def steps_by_day(images: Sequence[Picture | None], order: str | None) -> dict[st
     return dict(sorted(days.items()))
 
 
-def _times(pictures: Sequence[Picture | None]) -> list[datetime | None]:
+def _times(pictures: Sequence[Picture | None]) -> Sequence[datetime | None]:
     """An undated picture takes the time of the one before it, or else of the first dated one."""
     times = [None if picture is None else time_taken(picture) for picture in pictures]
     if undated := [name_of(one) or "a picture" for one, time in zip(pictures, times) if one is not None and not time]:

@@ -37,6 +37,8 @@ class Embedder(Protocol):
 
     def embed_texts(self, texts: Sequence[str], /) -> ArrayLike: ...
 
+    def __hash__(self) -> int: ...
+
 
 @dataclass(frozen=True)
 class Encoder:

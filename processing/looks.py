@@ -38,7 +38,7 @@ def outline(photo: Image.Image) -> np.ndarray:
     """Its colours at 8 by 8. The product of two outlines is their correlation."""
     colours = np.asarray(photo.resize((8, 8), Image.Resampling.BOX), np.float32).ravel()
     colours -= colours.mean()
-    return colours / max(np.linalg.norm(colours), 1e-6)
+    return colours / max(float(np.linalg.norm(colours)), 1e-6)
 
 
 def is_marked_as_screenshot(picture: Picture) -> bool:

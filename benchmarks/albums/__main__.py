@@ -13,7 +13,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image
 from stock import Shot, make_stock
 
 from mmtg import load_pipeline
@@ -58,22 +58,18 @@ def quality(pipe: LoadedPipeline, stock: list[list[Shot]], out: Path, seed: int)
 
 
 def speed(pipe: LoadedPipeline, stock: list[list[Shot]], out: Path, seed: int) -> None:
-    """The photos have 12 megapixels. The album of 2,000 repeats the 200, and is embedded by looking them up."""
-    rng, clip, paths = random.Random(seed), pipe.processor.clip, []
-    grain = Image.effect_noise((4000, 3000), 40).convert("RGB")
-    for path in deal(stock, 200, out / "large", rng):
-        Image.blend(ImageOps.fit(Image.open(path), grain.size, Image.Resampling.BILINEAR), grain, 0.08).save(
-            path, quality=88
-        )
-        paths.append(path)
+    """The album of 2,000 repeats the 200. All of it is decoded and judged, but its embeddings are looked up."""
+    clip, paths = pipe.processor.clip, [*deal(stock, 200, out / "speed", random.Random(seed))]
     clip.embed_pictures(paths[:1])
-    embedding = seconds(lambda: clip.embed_pictures(paths))
     recorded = Recorded(clip)
     picking = seconds(lambda: picked(pipe, recorded, topic="国庆旅行", images=paths, pick=4))
-    print(f"200 photos: embedding {embedding:.1f} s, picking {picking:.1f} s, ratio {picking / embedding:.2f}")
     tower, recorded.replays = recorded.seconds, True
+    print(
+        f"200 photos: picking {picking:.1f} s, of which embedding {tower:.1f} s, ratio {picking / tower:.2f}",
+        flush=True,
+    )
     rest = seconds(lambda: picked(pipe, recorded, topic="国庆旅行", images=paths * 10, pick=4))
-    print(f"2,000 photos: {rest:.1f} s and 10 × {tower:.1f} s in the tower, ratio {(rest + 10 * tower) / picking:.1f}")
+    print(f"2,000 photos: {rest:.1f} s and 10 × {tower:.1f} s of embedding, ratio {(rest + 10 * tower) / picking:.1f}")
 
 
 class Recorded:

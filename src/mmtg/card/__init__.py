@@ -94,7 +94,7 @@ class Card:
         for step, own in groupby(zip(steps, map(tidy_text, lines)), lambda pair: pair[0]):
             rows = [pieces(line, syllables(line) if self.pinyin else ()) for _, line in own]
             small = open_picture(photos[step]) if step in photos else None
-            blocks.append(Block(step, small and small.width / small.height, rows))
+            blocks.append(Block(step, small.width / small.height if small else None, rows))
 
         def photo(step: int) -> Image.Image:
             return open_picture(photos[step], _PHOTO_SIDE)
@@ -124,4 +124,4 @@ def _photos(poem: "Poem", images: Sequence[Picture | None]) -> dict[int, Picture
     places = poem.get("kept") or range(len(images))
     if max(places) >= len(images):
         raise ValueError(f"The poem was written from more than these {len(images)} pictures. Give the same ones.")
-    return {step: image for step, place in enumerate(places) if (image := images[place]) is not None}
+    return {step: given for step, place in enumerate(places) if (given := images[place]) is not None}

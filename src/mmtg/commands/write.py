@@ -137,8 +137,8 @@ def _write(args: argparse.Namespace, folder: Path, requests: list["Request"]) ->
     else:
         written = pipe([request.keywords for request in requests], **chosen)
     rows = tqdm(written, "Writing", len(requests), unit="row", disable=len(requests) == 1 or None)
-    for poem in (poem for samples in rows for poem in samples):
-        poem = {**poem, **annotate(poem["lines"], args.pinyin, args.gloss)}
+    for plain in (one for samples in rows for one in samples):
+        poem: Poem = {**plain, **annotate(plain["lines"], args.pinyin, args.gloss)}
         if styler:
             poem["styled"] = styler(_bare(poem)).split("\n")
         with rows.external_write_mode():
