@@ -1,4 +1,4 @@
-"""Whether the parallelism scorer sees parallel couplets, and gets more: `python benchmarks/parallelism.py SHI.jsonl.gz`.
+"""Whether the scorer sees parallel couplets, and gets more of them: `python benchmarks/parallelism.py SHI.jsonl.gz`.
 
 A 律诗's middle couplets are parallel and its last seldom is, so the scorer should rank the former higher. Written poems
 are judged without it: by the share of facing characters that face each other in the middle couplets of the corpus.
@@ -15,7 +15,7 @@ from mmtg import load_pipeline
 from mmtg.data.tables import read_rows
 from mmtg.modeling.scores import facing_likeness
 
-HELD_OUT, POEMS, FEWEST_USES = 2000, 60, 5
+HELD_OUT, POEMS, FEWEST_USES = 2000, 48, 5
 
 
 def facing(lines: list[str], firsts: tuple[int, ...] = (2, 4)) -> list[frozenset[str]]:

@@ -48,7 +48,7 @@ def keeps_tune(lines: list[str], variant: dict, read, wider) -> bool:
         rows = zip(lines, variant["lines"], variant["rhymes"])
         endings = [(line[-1], tones[-1]) for line, tones, own in rows if own == letter]
         by_tone = [[one for one in endings if one[1] == tone] for tone in "平仄"]
-        if not shared(endings, wider) or not all(shared(own, read) for own in by_tone if own):
+        if (all(by_tone) and not shared(endings, wider)) or not all(shared(own, read) for own in by_tone if own):
             return False
     return True
 

@@ -32,7 +32,7 @@ class PlanTensors(NamedTuple):
     line_lengths: torch.Tensor  # (batch, lines): 0 is any length
     line_rhymes: torch.Tensor  # (batch, lines): the class of the last token; 0 is any; see `rhyming.py` for < 0
     line_pins: torch.Tensor  # (batch, lines, width): the token that must stand there; -1 is any
-    line_tones: torch.Tensor  # (batch, lines, width): 1 is level, 2 oblique, 0 any
+    line_tones: torch.Tensor  # (batch, lines, width): 1 is level, 2 oblique, 0 any; below 0, kept but not told
 
     @property
     def num_lines(self) -> torch.Tensor:
@@ -110,7 +110,7 @@ class PlanEmbedding(nn.Module):
             + _look_up(self.line_length, length)
             + _look_up(self.lines_left, plan.num_lines[:, None] - places.line)
             + self.rhyme(at_lines(rhymes, places.line))
-            + self.tone(next_tones(places, plan))
+            + self.tone(next_tones(places, plan).clamp(min=0))
             + _look_up(self.pin_distance, distance)
             + self.pin(token_embedding(pin)) * (distance > 0)[..., None]
         )

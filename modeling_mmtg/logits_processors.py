@@ -133,7 +133,7 @@ class PlanEnforcer(LogitsProcessor):
         config, plan, classes = self.config, self.plan, self.classes
         everywhere = locate(input_ids, config)
         here = Places(*(values[:, -1:] for values in everywhere))
-        length, tone = at_lines(plan.line_lengths, here.line), next_tones(here, plan)
+        length, tone = at_lines(plan.line_lengths, here.line), next_tones(here, plan).abs()
         limit = torch.where(length > 0, length, config.max_line_length)
 
         tones, rhyming = classes.tone, rhyming_tokens(input_ids, everywhere, plan, classes.rhyme)

@@ -48,7 +48,7 @@ def opening_tokens(
     classes, members = token_rhymes.unique(return_inverse=True)
     is_last = (plan.line_lengths - 1)[..., None] == torch.arange(plan.line_tones.shape[-1], device=group.device)
     tones = torch.arange(3, device=group.device)
-    needed = (((plan.line_tones * is_last).sum(-1)[..., None] == tones) & (rhymes == group)[..., None]).sum(1)
+    needed = (((plan.line_tones.abs() * is_last).sum(-1)[..., None] == tones) & (rhymes == group)[..., None]).sum(1)
     has_tone = (token_tones[:, None] == tones) | (tones == 0)
     words = needed.new_zeros(len(classes), 3).index_add(0, members, has_tone.long())
     room = torch.where(needed[:, None] > 0, words / needed[:, None], torch.inf).amin(-1)  # (batch, classes)

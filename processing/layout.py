@@ -29,7 +29,7 @@ class Line(NamedTuple):
     length: int = 0
     rhyme: int = 0
     pins: Sequence[int] = ()  # a token id for each position, or -1
-    tones: Sequence[int] = ()  # 1 (level), 2 (oblique) or 0 for each position
+    tones: Sequence[int] = ()  # 1 (level), 2 (oblique) or 0 for each position; negative if the model is not told
     is_parallel: bool = False  # to the line before
 
 

@@ -132,7 +132,7 @@ class Planner:
         placed = place_words(request.include, template, book)
         check_avoided(request.avoid, template)
         sung = (replace(line, pins=line.pins | dict.fromkeys(_breaths(line, style), PAUSE)) for line in template)
-        lines = (self._line(step, line, book) for step, line in zip(steps, sung))
+        lines = (self._line(step, line, book, bool(shape.tune)) for step, line in zip(steps, sung))
         stanzas = [list(part) for _, part in groupby(lines, lambda line: line.step * count // num_steps)]
         if shape.tune:
             stanzas = [part for stanza in stanzas for part in _in_parts(stanza, self.max_lines)]
@@ -166,14 +166,14 @@ class Planner:
         occasion = occasions.named(request.occasion) if request.occasion else occasions.infer(heading or rest)
         return occasion, occasions.ruled_out(occasion, f"{heading} {rest}")
 
-    def _line(self, step: int, line: TemplateLine, book: Book) -> Line:
+    def _line(self, step: int, line: TemplateLine, book: Book, is_tune: bool) -> Line:
         if self.subwords and len(line.pins) == line.length > 0:  # a line that a revision keeps
             pins = self.speller.as_typed(["".join(character for _, character in sorted(line.pins.items()))])[0]
             planned, unit = Line(step, len(pins), pins=pins), "tokens"
         else:
             width = max(line.pins, default=-1) + 1
             pins = [self.speller.pin(line.pins[place]) if place in line.pins else -1 for place in range(width)]
-            tones = line.tones if any(line.tones) else ()
+            tones = _as_told(line.tones, is_tune) if any(line.tones) else ()
             length, rhyme = 0 if self.subwords else line.length, rhyme_code(line.rhyme, book)
             planned, unit = Line(step, length, rhyme, pins, tones, line.is_parallel), "characters"
         if planned.length > self.max_line_length:
@@ -181,6 +181,14 @@ class Planner:
                 f"A line has {planned.length} {unit}, and the model writes {self.max_line_length}. Shorten it."
             )
         return planned
+
+
+def _as_told(tones: Sequence[int], is_tune: bool) -> list[int]:
+    """Training shows the tones of all the even and last places, or none. The others are enforced in silence.
+
+    A tune leaves some of those places free, which the model would take for a neutral tone, and fill with 了 or 的.
+    """
+    return [tone if not is_tune and (at % 2 or at == len(tones) - 1) else -tone for at, tone in enumerate(tones)]
 
 
 def _in_parts(lines: list[Line], most: int) -> list[list[Line]]:

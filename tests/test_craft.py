@@ -61,6 +61,11 @@ def test_the_model_is_told_the_nearest_rhyme_that_it_knows(pipe):
     assert east % OTHER_BOOK == winter % OTHER_BOOK == modern
 
 
+def test_the_model_is_told_only_the_tones_that_training_shows(pipe):
+    assert pipe.processor(topic="春", form="五绝")["line_tones"][0, 1].tolist() == [-1, 1, 0, 2, 1]
+    assert pipe.processor(topic="春", tune="长相思")["line_tones"].unique().tolist() == [-2, -1, 0]
+
+
 def test_a_long_tune_is_written_whole_from_one_picture(starter, blank):
     shown = []
     (poem,) = starter(tune="兰陵王", rhyme_book="cilin", on_lines=shown.append, **blank)
