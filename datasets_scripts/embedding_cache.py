@@ -38,11 +38,14 @@ class CachedEncoder:
     """Embeddings come back as `(items, embedding_size)` in float16, the type in which datasets hold them.
 
     With `exact` they are computed and kept in float32, as the processor's own are. `progress` names the usual bar.
+    An encoder for which no device was chosen runs on the fastest.
     """
 
     def __init__(self, encoder: Encoder, exact: bool = False, progress: str | None = None) -> None:
         device, dtype = fastest_device()
-        self.encoder = replace(encoder, device=device, dtype=torch.float32 if exact else dtype)
+        is_there = torch.device(encoder.device or device).type == device
+        dtype = dtype if is_there and not exact else torch.float32
+        self.encoder = replace(encoder, device=encoder.device or device, dtype=dtype)
         self.stored, self.progress = np.dtype(np.float32 if exact else np.float16), progress
         self.embedding_size = encoder.embedding_size
         self.name = f"{_identify(encoder)}{'-exact' * exact}"

@@ -1,6 +1,7 @@
 """Photos labelled by kind, and the inputs that Naming is measured on."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ import numpy as np
 
 from mmtg.data.text_files import read_text
 from mmtg.processing.pictures import check_picture
+
+from .poem_metrics import names
 
 
 class Kind(NamedTuple):
@@ -37,6 +40,12 @@ def read_kinds(path: Path, photos: Path | None = None) -> list[Kind]:
         for photo in kind.photos:
             check_picture(photo)
     return kinds
+
+
+def covered_kinds(kinds: list[Kind], known: Iterable[str]) -> list[str]:
+    """Those that one of the `known` words would name."""
+    text = " ".join(known)
+    return [kind.name for kind in kinds if names(text, kind.words)]
 
 
 def draw_rows(kinds: list[Kind], count: int, steps: int, seed: int) -> list[list[tuple[Kind, Path]]]:

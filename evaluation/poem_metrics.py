@@ -66,6 +66,12 @@ def naming(poem: Lines, kinds: Sequence[str | Sequence[str]]) -> tuple[Share, Sh
     return Share(own, len(kinds)), Share(int(named.sum()) - own, named.size - len(kinds))
 
 
+def naming_among(poem: Lines, kinds: Sequence[str | Sequence[str]], counted: Sequence[bool]) -> Share:
+    """Naming, over the couplets that are `counted`."""
+    own = zip(_one_each(poem, len(kinds)), kinds, counted)
+    return Share(sum(names(couplet, kind) for couplet, kind, counts in own if counts), sum(counted))
+
+
 def grounding(couplet_embeds: np.ndarray, image_embeds: np.ndarray) -> Share:
     """Couplets that are nearer to their own picture than to the input's others. Equal pictures share the hit."""
     if len(couplet_embeds) != len(image_embeds):

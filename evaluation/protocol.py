@@ -14,10 +14,12 @@ from mmtg.data.passages import couplets
 from mmtg.data.tables import Row
 from mmtg.modeling import MMTGModel
 from mmtg.processing.encoders import WENLAN
+from mmtg.processing.plain import CLASSICAL
 
-from .kinds import Kind, draw_rows
+from .kinds import Kind, covered_kinds, draw_rows
 from .ngram_metrics import LINE_SEPARATOR, ORDERS
-from .poem_metrics import CorpusIndex, Lines, Share, grounding, naming, repetition, variety
+from .perplexity import perplexity
+from .poem_metrics import CorpusIndex, Lines, Share, grounding, naming, naming_among, repetition, variety
 from .scoring import score_orders, score_samples
 from .statistics import summarise
 
@@ -51,13 +53,14 @@ class Protocol:
     style: str | None = None
 
     def run(self, pipe: "LoadedPipeline") -> Row:
-        """`metrics` with their intervals and each input's value, and the `examples` of the test split."""
+        """`metrics` with their intervals and each input's value, the test split's `examples`, and `covered_kinds`."""
         shares: Shares = {}
         examples: list[Row] = []
+        covered = covered_kinds(self.kinds, self._known_words(pipe))
         if self.data:
             self.data.require_encoder(pipe.processor.encoder)
             examples = self._on_test_split(pipe, self.data, shares)
-        poems = self._on_kinds(pipe, shares) if self.kinds else [example["samples"][0] for example in examples]
+        poems = self._on_kinds(pipe, covered, shares) if self.kinds else [one["samples"][0] for one in examples]
         if self.corpus:
             shares["fluency"] = [self.corpus.fluency(poem) for poem in poems]
             shares["copying"] = [self.corpus.copying(poem) for poem in poems]
@@ -67,7 +70,23 @@ class Protocol:
             for name, values in shares.items()
             if values
         }
-        return {"metrics": metrics, "examples": examples} | ({"control": True} if self.shuffle_pictures else {})
+        # The authors' model takes its lines in slots, and Plan's keywords would give the references away.
+        if self.data and not pipe.model.config.authors_variant and pipe.model.config.baseline != "plan":
+            rows = self._test_rows(self.data)
+            inputs = [one | {"style": self.style} for one in self._shuffled([*map(self.data.input_of, rows)])]
+            metrics["perplexity"] = perplexity(pipe, inputs, [row["lines"] for row in rows])
+        control = {"control": True} if self.shuffle_pictures else {}
+        return {"metrics": metrics, "examples": examples, "covered_kinds": covered, **control}
+
+    def _known_words(self, pipe: "LoadedPipeline") -> list[str]:
+        """The words that were given English phrases, in the table through which this style reads a picture."""
+        if not (tables := pipe.processor.plain) or self.style == CLASSICAL:
+            return list(pipe.model.config.token_glosses or ())
+        subjects = tables["subjects"]
+        return [word for word, uses in zip(subjects["words"], subjects["uses"]) if uses >= tables["fewest_uses"]]
+
+    def _test_rows(self, data: EPassages) -> list[Row]:
+        return data.rows(5, "test").to_list()[: self.inputs]
 
     def fingerprint(self) -> str:
         """A name for these settings, under which results can be kept."""
@@ -76,7 +95,7 @@ class Protocol:
         return hashlib.sha256(repr(vars(self) | contents | {"kinds": kinds}).encode()).hexdigest()[:12]
 
     def _on_test_split(self, pipe: "LoadedPipeline", data: EPassages, shares: Shares) -> list[Row]:
-        rows = data.rows(5, "test").to_list()[: self.inputs]
+        rows = self._test_rows(data)
         inputs = [data.input_of(row) for row in rows]
         samples = self._write(pipe, self._shuffled(inputs), samples=self.samples)
         references = [LINE_SEPARATOR.join(row["lines"]) for row in rows]
@@ -120,8 +139,8 @@ class Protocol:
         groups = [passages[start : start + len(orders)] for start in range(0, len(passages), len(orders))]
         return score_orders([group[0] for group in groups], [group[1:] for group in groups])
 
-    def _on_kinds(self, pipe: "LoadedPipeline", shares: Shares) -> list[Lines]:
-        rows = draw_rows(self.kinds, self.naming_poems, pipe.processor.max_steps, self.seed)
+    def _on_kinds(self, pipe: "LoadedPipeline", covered: list[str], shares: Shares) -> list[Lines]:
+        rows = draw_rows(self.kinds, self.naming_poems, pipe.model.config.max_steps, self.seed)
         paths = sorted({path for row in rows for _, path in row})
         embedded = dict(zip(paths, CachedEncoder(pipe.processor.clip).embed_pictures(paths, "Embedding photos")))
         pictures = [np.stack([embedded[path] for _, path in row]) for row in rows]
@@ -129,6 +148,12 @@ class Protocol:
         poems = [group[0] for group in self._write(pipe, self._shuffled(inputs))]
         named = [naming(poem, [kind.words for kind, _ in row]) for poem, row in zip(poems, rows)]
         shares["naming"], shares["naming_others"] = map(list, zip(*named))
+        for name, is_covered in (("naming_covered", True), ("naming_uncovered", False)) if covered else ():
+            own = (
+                naming_among(poem, [kind.words for kind, _ in row], [(k.name in covered) == is_covered for k, _ in row])
+                for poem, row in zip(poems, rows)
+            )
+            shares[name] = [share for share in own if share.chances]
         return poems
 
     def _shuffled(self, inputs: list[Row]) -> list[Row]:

@@ -15,7 +15,7 @@ from mmtg.data.tables import Row
 from mmtg.processing.pictures import open_picture
 
 from .chart import draw_chart
-from .tables import LEGEND, Results, add_p_values, markdown_table, table_rows
+from .tables import Results, add_p_values, legend_of, markdown_table, table_rows
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ def write_report(folder: Path, results: Results, pools: Sequence[Path] = ()) -> 
     for step in steps:
         step["file_name"] = ids.get(step["file_name"], step["file_name"])
     labelled = {f"{name} (control)" if result.get("control") else name: result for name, result in results.items()}
-    legend = LEGEND if labelled.keys() == results.keys() else f"{_CONTROL} {LEGEND}"
+    legend = legend_of(results) if labelled.keys() == results.keys() else f"{_CONTROL} {legend_of(results)}"
     table = f"{markdown_table(table_rows(labelled))}\n\n{legend}\n"
     files = {
         RESULTS: json.dumps(results, ensure_ascii=False) + "\n",

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from mmtg.data.tables import Row
 
+from .seeds import seeds_p_value
 from .statistics import paired_t_test, significance_mark
 
 Results = Mapping[str, Row]  # what `Protocol.run` returns, by the model's name
@@ -11,7 +12,10 @@ Results = Mapping[str, Row]  # what `Protocol.run` returns, by the model's name
 TITLES = {
     "naming": "Naming",
     "naming_others": "Naming, others",
+    "naming_covered": "Naming, covered",
+    "naming_uncovered": "Naming, uncovered",
     "grounding": "Grounding",
+    "perplexity": "Perplexity",
     "bleu2": "BLEU-2",
     "distinct2": "Distinct-2",
     "bertscore": "BERTScore",
@@ -22,11 +26,21 @@ TITLES = {
     "repetition": "Repetition",
     "variety": "Variety",
 }
-LEGEND = (
+_LEGEND = (
     "Brackets hold the 95% bootstrap interval over inputs. † and ⋆ mark a difference from the first row at p < 0.01 "
     "and p < 0.05 in a paired t-test. By chance, Naming equals that of the other couplets, and Grounding is one over "
     "the number of pictures."
 )
+
+
+def legend_of(results: Results) -> str:
+    counts = {name: len(next(iter(one["metrics"].values())).get("seeds", ())) for name, one in results.items()}
+    if not (several := [f"{name} ({count})" for name, count in counts.items() if count]):
+        return _LEGEND
+    return (
+        f"{_LEGEND} These rows are means over training seeds: {', '.join(several)}. Their intervals cover the seeds "
+        "too, and a mark must also hold in a t-test over seeds."
+    )
 
 
 def add_p_values(results: Results) -> None:
@@ -34,7 +48,8 @@ def add_p_values(results: Results) -> None:
     for metrics in others:
         for name, metric in metrics.items():
             if name in first and len(first[name]["inputs"]) == len(metric["inputs"]):
-                metric["p_value"] = paired_t_test(first[name]["inputs"], metric["inputs"])
+                over_inputs = paired_t_test(first[name]["inputs"], metric["inputs"])
+                metric["p_value"] = max(over_inputs, seeds_p_value(first[name], metric))
 
 
 def table_rows(results: Results) -> list[list[str]]:

@@ -25,6 +25,7 @@ class MMTGConfig(PreTrainedConfig):
         channel: The sequence model of section 3.1: `gru` or `transformer`.
         combination: How e_k meets a token in equation 9: `add`, or `multiply`, the paper's sent.mul, as x * (1 + e_k).
         average_steps: Give every step the mean of the steps' inputs, as the Images2Poem baseline does.
+        baseline: `plan` or `wm` adds that baseline's own part to the decoder's inputs.
         authors_variant: Compute what the authors' released code does, in place of equations 3 to 8.
         vocabulary_bridge: Read each embedding as a mix of the decoder's own token embeddings. The decoder then
             takes its own embeddings too, and there is no projector.
@@ -65,6 +66,7 @@ class MMTGConfig(PreTrainedConfig):
     channel: str = "gru"
     combination: str = "add"
     average_steps: bool = False
+    baseline: str | None = None
     authors_variant: bool = False
 
     vocabulary_bridge: bool = False
@@ -94,6 +96,8 @@ class MMTGConfig(PreTrainedConfig):
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise ValueError(f"{name} is {getattr(self, name)}. Choose {' or '.join(choices)}.")
+        if self.baseline not in (None, "plan", "wm"):
+            raise ValueError(f"baseline is {self.baseline}. Choose plan or wm.")
         if not set(self.inputs) <= set(_INPUTS):
             raise ValueError(f"inputs is {self.inputs}. List any of: {', '.join(_INPUTS)}.")
         if self.hidden_size % self.num_heads:

@@ -28,7 +28,7 @@ from .logits_processors import (
     Sparing,
     TokenClasses,
 )
-from .options import Keywords, Settings, look_up
+from .options import Keywords, Lookup, Settings, look_up
 from .rhyming import settle_rhymes
 from .vocabulary_bridge import Reading
 
@@ -72,7 +72,7 @@ class MMTGGenerationMixin(GenerationMixin):
 
         `guidance_scale` is against the same prompt and plan without the experiences. `encoding` is what
         `encode_experiences` made of these inputs, if that is known. `parallel_lines` is for the pipeline's scorers.
-        With `seeds`, each input is sampled from its own.
+        With `seeds`, each input is sampled from its own. `return_dict_in_generate` adds `alpha` and `beta`.
         """
         setting = look_up(kwargs, generation_config, self.generation_config)
         if setting("prefill_chunk_size"):
@@ -82,6 +82,9 @@ class MMTGGenerationMixin(GenerationMixin):
         encoded, masks, reading = encoding or self.encode_experiences(*experiences)
         plan = complete_plan(masks.step, *(kwargs.pop(name, None) for name in PlanTensors._fields))
         writing = Writing(self._classes(token_classes), reading, Settings.read(setting), banned_ids, seeds)
+        if self.config.baseline == "plan" and not (input_ids == self.config.line_token_id).any():
+            input_ids = self._with_keywords(input_ids, plan, encoded.embeds, setting, seeds)
+            kwargs["attention_mask"] = self.unpadded(input_ids)
         if setting("max_new_tokens") is None and setting("max_length") is None:
             kwargs["max_new_tokens"] = plan.line_steps.shape[1] * (self.config.max_line_length + 2)
         for name in ("eos_token_id", "pad_token_id"):
@@ -93,6 +96,8 @@ class MMTGGenerationMixin(GenerationMixin):
             input_ids, generation_config, experience_embeds=encoded.embeds, writing=writing, **plan._asdict(), **kwargs
         )
         self._spell_pins(outputs if isinstance(outputs, torch.Tensor) else outputs.sequences, plan)
+        if not isinstance(outputs, torch.Tensor):
+            outputs["alpha"], outputs["beta"] = encoded.alpha, encoded.beta
         return outputs
 
     def prepare_inputs_for_generation(
@@ -134,6 +139,9 @@ class MMTGGenerationMixin(GenerationMixin):
         )
         if writing.seeds and generation_config.do_sample:
             usual.append(OwnDraws(writing.seeds, self.device))
+        for one in usual if self.config.baseline == "plan" else ():
+            if isinstance(one, RepetitionPenaltyLogitsProcessor):  # it would keep a line from using its keyword
+                one.prompt_ignore_length = kwargs["input_ids_seq_length"]
         line_break = self.config.line_token_id
         return LogitsProcessorList(
             first
@@ -166,6 +174,24 @@ class MMTGGenerationMixin(GenerationMixin):
         if kwargs.get("attention_mask") is not None:
             kwargs["attention_mask"] = pad(kwargs["attention_mask"], (0, 1), value=1)
         return pad(input_ids, (0, 1), value=self.config.start_token_id)
+
+    def _with_keywords(
+        self, prompts: torch.Tensor, plan: PlanTensors, embeds: torch.Tensor, setting: Lookup, seeds: Sequence[int]
+    ) -> torch.Tensor:
+        """The Plan baseline's keywords are words of the token table, drawn with the lines' `top_k` and temperature."""
+        barred = self.token_table.scales == 0
+        barred[[self.config.line_token_id, *(setting("suppress_tokens") or ())]] = True
+        top_k = min(setting("top_k") or len(barred), len(barred)) if setting("do_sample") else 1
+
+        def scores_before(ids: torch.Tensor, at: int) -> torch.Tensor:
+            outputs = self(ids, self.unpadded(ids), experience_embeds=embeds, use_cache=False, **plan._asdict())
+            is_drawn = torch.arange(-ids.shape[1], 0, device=ids.device) >= -1 - plan.num_lines[:, None]
+            scores = outputs.logits[:, at - 1].float().masked_fill(barred, -torch.inf)
+            scores = scores.scatter(1, torch.where(is_drawn, ids, self.config.line_token_id), -torch.inf)
+            scores = scores.masked_fill(scores < scores.topk(top_k).values[:, -1:], -torch.inf)
+            return scores / (setting("temperature") or 1.0)
+
+        return self.baseline.expand(prompts, plan.num_lines, scores_before, seeds)
 
     def _classes(self, token_classes: torch.Tensor | None) -> TokenClasses:
         size = len(self.token_table.rows)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from os import PathLike
 from typing import Any, Protocol, TypeVar
 
 import torch
@@ -83,5 +84,10 @@ class Processor(Protocol[PlanT]):
 
     def tensors(self, plans: Sequence[PlanT], stanza: int, /) -> dict[str, torch.Tensor]:
         """The arguments of `generate`, for one stanza of each embedded plan."""
+
+    def to(self, device: torch.device, /) -> object:
+        """Where the encoder runs."""
+
+    def save_pretrained(self, folder: str | PathLike[str], /) -> object: ...
 
     def decode(self, token_ids: Sequence[int], *, traditional: bool = False) -> str: ...

@@ -3,6 +3,8 @@
 The decoder sees only real tokens: lines are not padded to slots, and each token finds its e_k by counting line breaks.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Self
@@ -13,6 +15,7 @@ from transformers import AutoModelForCausalLM, Cache, PreTrainedModel, initializ
 from transformers.utils import ModelOutput
 
 from .authors_variant import AuthorsEncoder, slot_layout
+from .baselines import BASELINES
 from .configuration_mmtg import MMTGConfig
 from .experience_encoder import Encoding, ExperienceEncoder, Masks
 from .generation_mmtg import MMTGGenerationMixin
@@ -33,6 +36,10 @@ class MMTGOutput(ModelOutput):
         cache: The decoder's keys and values.
         cross_entropy: Each passage's mean over its labelled tokens, `(batch,)`.
         kl: Equation 5 for each input, `(batch,)`.
+        alpha: Equation 3, `(batch, picture or text, heads, j, k)`.
+        beta: Each step's share of topic, picture and text by equation 8, `(batch, steps, 3)`.
+        hidden_states: The decoder's, with `output_hidden_states`.
+        attentions: The decoder's, with `output_attentions`.
     """
 
     loss: torch.Tensor | None = None
@@ -40,6 +47,10 @@ class MMTGOutput(ModelOutput):
     cache: Cache | None = None
     cross_entropy: torch.Tensor | None = None
     kl: torch.Tensor | None = None
+    alpha: torch.Tensor | None = None
+    beta: torch.Tensor | None = None
+    hidden_states: tuple[torch.Tensor, ...] | None = None
+    attentions: tuple[torch.Tensor, ...] | None = None
 
 
 class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
@@ -64,6 +75,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         encoder_class = AuthorsEncoder if config.authors_variant else ExperienceEncoder
         self.experience_encoder = encoder_class(config, width if self.bridge else config.embedding_size)
         self.plan_embedding = PlanEmbedding(config, width) if config.plan_inputs else None
+        self.baseline = BASELINES[config.baseline](config, width) if config.baseline else None
         self.learnt_lines = LearntLines(config.learnt_line_bytes) if config.learnt_line_bytes else None
         self.post_init()
         if self.projector is not None and not self.decoder.config.tie_word_embeddings:
@@ -202,6 +214,8 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         position_ids: torch.Tensor | None = None,
         use_cache: bool | None = None,
         logits_to_keep: int = 0,
+        output_attentions: bool | None = None,
+        output_hidden_states: bool | None = None,
         **kwargs: object,
     ) -> MMTGOutput:
         """Takes what `MMTGProcessor` returns, padded on either side.
@@ -209,12 +223,12 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         `generate` passes two more: `experience_embeds`, e_k as encoded once, and `sequence_ids`, every token so far,
         of which `input_ids` is the part that `cache` does not hold.
         """
-        kl = None
+        kl = alpha = beta = None
         if experience_embeds is None:
             encoded, masks, _ = self.encode_experiences(
                 topic_embeds, image_embeds, text_embeds, topic_mask, image_mask, text_mask, step_mask, word_ids
             )
-            experience_embeds, kl, step_mask = encoded.embeds, encoded.kl, masks.step
+            (experience_embeds, kl, alpha, beta), step_mask = encoded, masks.step
         elif step_mask is None:
             step_mask = experience_embeds.new_ones(experience_embeds.shape[:2])
         plan = complete_plan(step_mask.bool(), line_steps, line_lengths, line_rhymes, line_pins, line_tones)
@@ -223,22 +237,31 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
             if cache is not None and cache.get_seq_length() > 0:
                 raise ValueError("With a filled cache, pass every token so far as sequence_ids: lines are counted.")
             sequence_ids = input_ids
-        new, places, type_embeds = input_ids.shape[1], locate(sequence_ids, self.config), 0
+        new, places, added = input_ids.shape[1], locate(sequence_ids, self.config), 0
         if self.config.authors_variant:
             places, positions, types = slot_layout(sequence_ids, places, self.config)
-            position_ids, type_embeds = positions[:, -new:], self.get_input_embeddings()(types[:, -new:])
+            position_ids, added = positions[:, -new:], self.get_input_embeddings()(types[:, -new:])
         elif position_ids is None and attention_mask is not None:
             position_ids = (attention_mask.long().cumsum(-1) - 1).clamp(min=0)[:, -new:]
+        if self.baseline is not None:
+            own = self.baseline(sequence_ids, places, plan, new, self.get_input_embeddings())
+            added = added + own * in_plan(places, plan)[:, -new:, None]
         places = Places(*(values[:, -new:] for values in places))
 
-        decoded = self.decoder(
-            inputs_embeds=self.embed_tokens(input_ids, places, plan, experience_embeds) + type_embeds,
-            attention_mask=attention_mask,
-            position_ids=position_ids,
-            cache=cache,
-            use_cache=labels is None if use_cache is None else use_cache,
-            logits_to_keep=logits_to_keep,
-        )
+        output_attentions = self.config.output_attentions if output_attentions is None else output_attentions
+        if output_hidden_states is None:
+            output_hidden_states = self.config.output_hidden_states
+        with self._eager_attention() if output_attentions else nullcontext():
+            decoded = self.decoder(
+                inputs_embeds=self.embed_tokens(input_ids, places, plan, experience_embeds) + added,
+                attention_mask=attention_mask,
+                position_ids=position_ids,
+                cache=cache,
+                use_cache=labels is None if use_cache is None else use_cache,
+                logits_to_keep=logits_to_keep,
+                output_attentions=output_attentions,
+                output_hidden_states=output_hidden_states,
+            )
         cross_entropy = None if labels is None else _cross_entropy(decoded.logits, labels)
         return MMTGOutput(
             loss=None if cross_entropy is None else cross_entropy.mean(),
@@ -246,7 +269,21 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
             cache=decoded.cache,
             cross_entropy=cross_entropy,
             kl=kl,
+            alpha=alpha,
+            beta=beta,
+            hidden_states=decoded.hidden_states,
+            attentions=decoded.attentions,
         )
+
+    @contextmanager
+    def _eager_attention(self) -> Iterator[None]:
+        """The fused kernels return no weights."""
+        usual = self.decoder.config._attn_implementation
+        self.decoder.set_attn_implementation("eager")
+        try:
+            yield
+        finally:
+            self.decoder.set_attn_implementation(usual)
 
 
 def _present(embeds: torch.Tensor, mask: torch.Tensor | None) -> torch.Tensor:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
+from os import PathLike
 from typing import Generic, TypeVar, overload
 
 import torch
@@ -53,6 +54,16 @@ class MMTGPipeline(Pipeline, Generic[PlanT]):
     _load_image_processor = False
     _load_video_processor = False
     _load_feature_extractor = False
+
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        super().__init__(*args, **kwargs)
+        self.processor.to(self.device)
+
+    def save_pretrained(self, save_directory: str | PathLike[str], **kwargs: object) -> None:
+        """The folder opens with `pipeline(model=folder, trust_remote_code=True)`."""
+        self.model.config.text_config.name_or_path = ""  # it may be a path of this machine
+        self.model.save_pretrained(save_directory, **kwargs)
+        self.processor.save_pretrained(save_directory)
 
     @overload
     def __call__(self, inputs: str | Mapping[str, object] | None = None, **options: object) -> list[Poem]: ...

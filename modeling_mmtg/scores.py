@@ -146,6 +146,22 @@ def forced_endings(evidence: Evidence) -> torch.Tensor:
     return surprise.gather(-1, ((surprise >= 0).sum(-1, keepdim=True) - 1).clamp(min=0))[..., 0].mean(-1)
 
 
+@scorer(0.0)
+def inverse_prompt(evidence: Evidence) -> torch.Tensor:
+    """iPrompt (Zou et al., 2021): the mean log-probability of the topic's tokens, when a line is their prompt."""
+    model, config, ids = evidence.model, evidence.model.config, evidence.token_ids[0] % SPELLING
+    topic = ids[(locate(ids[None], config).line[0] < 0) & (model.token_table.scales[ids] > 0)]
+    if not len(topic):
+        return evidence.nothing
+    lines, which = evidence.by_line().flatten(0, 1).unique(dim=0, return_inverse=True)
+    lines = lines.gather(1, (lines >= 0).int().argsort(stable=True))  # the padding goes to the left
+    answer = pad(topic, (1, 0), value=config.start_token_id).expand(len(lines), -1)
+    rows, blank = torch.cat([lines, answer], 1), model.token_table.mean.new_zeros(len(lines), config.embedding_size)
+    logits = model(rows.clamp(min=0), (rows >= 0).long(), blank, use_cache=False, logits_to_keep=len(topic) + 1).logits
+    each = logits[:, :-1].float().log_softmax(-1).gather(-1, answer[:, 1:, None]).mean((1, 2))
+    return each[which].view(len(evidence.token_ids), -1).mean(-1)
+
+
 @scorer(4.0)
 def parallelism(evidence: Evidence) -> torch.Tensor:
     """In the couplets that should be parallel, how alike the decoder's embeddings of facing tokens are.

@@ -9,7 +9,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Protocol, TypeVar
 
@@ -24,6 +24,7 @@ from .refusals import refusing
 CHINESE_CLIP = "OFA-Sys/chinese-clip-vit-base-patch16"
 WENLAN = "WenLan"  # the encoder of what `mmtg import` converts
 _CHINESE_CLIP_TOKENS = 52  # it was trained on no more, though its text tower has 512 positions
+_STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")  # BERT's Chinese vocabulary has no curly ones
 _SIGLIP_TOWERS = {"image": "SiglipVisionModel", "text": "SiglipTextModel"}
 
 
@@ -46,7 +47,7 @@ class Encoder:
 
     name: str
     revision: str | None = None
-    device: str = "cpu"
+    device: str | None = None  # if none is chosen, the CPU
     dtype: torch.dtype = torch.float32
 
     @refusing("bad_encoder")
@@ -89,6 +90,8 @@ class Encoder:
         limit, tokenizer = self.max_text_tokens, self._load(AutoTokenizer)
         # No token has 64 characters, so what lies beyond is never read and need not be tokenised.
         texts = [text[: limit * 64].lower() for text in texts]
+        if self.check().model_type == "chinese_clip":
+            texts = [text.translate(_STRAIGHT_QUOTES) for text in texts]
         lengths = map(len, tokenizer(texts, split_special_tokens=True, verbose=False)["input_ids"])
         if any(length > limit for length in lengths):
             warnings.warn(f"A text is longer than the {limit} tokens that the encoder reads, and is cut.", stacklevel=1)
@@ -127,13 +130,14 @@ class Encoder:
         prepare: Callable[[Sequence[Item]], dict[str, torch.Tensor]],
         batch_size: int,
     ) -> torch.Tensor:
-        embeddings = [torch.empty(0, self.embedding_size)]
+        embeddings, placed = [torch.empty(0, self.embedding_size)], replace(self, device=self.device or "cpu")
         for start in range(0, len(items), batch_size):
-            inputs = {key: value.to(self.device) for key, value in prepare(items[start : start + batch_size]).items()}
+            prepared = prepare(items[start : start + batch_size])
+            inputs = {key: value.to(placed.device) for key, value in prepared.items()}
             if self._is_siglip:
-                tower = _load_weights(getattr(transformers, _SIGLIP_TOWERS[modality]), self)
+                tower = _load_weights(getattr(transformers, _SIGLIP_TOWERS[modality]), placed)
             else:
-                tower = getattr(_load_weights(AutoModel, self), f"get_{modality}_features")
+                tower = getattr(_load_weights(AutoModel, placed), f"get_{modality}_features")
             with torch.no_grad():
                 embeddings.append(tower(**inputs).pooler_output.float().cpu())
         return torch.nn.functional.normalize(torch.cat(embeddings), dim=-1)

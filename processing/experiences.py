@@ -16,6 +16,7 @@ from .texts import tidy_text
 
 # No encoder or prompt reads this far, so the rest of a longer text need not be normalised.
 _LONGEST_TEXT = 10_000
+_PLURALS = {"topic": "topics", "images": "pictures", "text": "texts"}
 
 
 class Experiences(NamedTuple):
@@ -49,18 +50,21 @@ def pair_experiences(topic: object, images: object, texts: object) -> Experience
     return Experiences(_typed(topic, "The topic"), pictures or [None] * steps, notes or [""] * steps)
 
 
-def split_batch(topic: object, images: object, texts: object) -> list[tuple[object, ...]]:
-    """A batch has a list of topics, or a list of rows of pictures or texts. A single topic serves every input."""
-    rows = {"pictures": as_row(images), "texts": as_row(texts)}
-    if not _is_row(topic) and not any(_is_row(item) for row in rows.values() for item in row):
-        return [(topic, *rows.values())]
-    given = {name: row for name, row in rows.items() if row} | ({"topics": as_row(topic)} if _is_row(topic) else {})
+def split_batch(topic: object, images: object, texts: object, **options: object) -> list[dict[str, object]]:
+    """Each input's keywords. A batch has a list of topics or of an option, or a list of rows of pictures or texts.
+
+    A single topic or option serves every input.
+    """
+    rows, single = {"images": as_row(images), "text": as_row(texts)}, {"topic": topic, **options}
+    lists = {name: as_row(value) for name, value in single.items() if _is_row(value)}
+    if not lists and not any(_is_row(item) for row in rows.values() for item in row):
+        return [{**single, **rows}]
+    given = {name: row for name, row in rows.items() if row} | lists
     sizes = {len(values) for values in given.values()}
     if len(sizes) > 1 or sizes == {0}:
-        counts = " and ".join(f"{len(values)} of {name}" for name, values in given.items())
+        counts = " and ".join(f"{len(values)} of {_PLURALS.get(name, name)}" for name, values in given.items())
         raise ValueError(f"The batch has {counts}. Give one topic and one list of each kind for every input.")
-    size = sizes.pop()
-    return list(zip(given.get("topics", [topic] * size), *(given.get(name, [None] * size) for name in rows)))
+    return [single | dict(zip(given, values)) for values in zip(*given.values())]
 
 
 def as_row(value: object) -> Sequence[object]:

@@ -110,6 +110,7 @@ class Planner:
     line_length: int
     subwords: bool
     plain: PlainStyle | None
+    usually_rhymes: bool = True
 
     @refusing("bad_form")
     def __call__(self, request: Request) -> Plan:
@@ -128,6 +129,8 @@ class Planner:
         num_steps = given or min(count_couplets(len(template)), self.max_steps)
         steps, count = spread_steps(num_steps, len(template)), -(-num_steps // self.max_steps)
         book = prosody.book(shape.rhyme_book).for_scheme((line.group, line.last_tone) for line in template)
+        if not self.usually_rhymes and shape.rhyme is None and not any(line.rhyme for line in template):
+            shape = replace(shape, rhyme=False)
         choose_rhymes(template, [step * count // num_steps for step in steps], shape, prosody, book)
         placed = place_words(request.include, template, book)
         check_avoided(request.avoid, template)

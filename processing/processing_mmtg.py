@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Self
 from weakref import WeakKeyDictionary
 
 import torch
@@ -18,11 +19,13 @@ from .prosody import Book, Prosody, ProsodyTables
 from .refusals import refusal, refusing
 from .request import as_request
 from .spelling import Speller
+from .targets import asked_for, target_lines, with_target
 from .texts import normalize_text
 
 FORMAT_VERSION = 2
 # What is worked out from a processor's tables is kept here, since saving a processor copies its attributes.
 _SPELLERS: WeakKeyDictionary[object, Speller] = WeakKeyDictionary()
+_DEVICES: WeakKeyDictionary[object, str] = WeakKeyDictionary()
 _STYLES: WeakKeyDictionary[object, PlainStyle] = WeakKeyDictionary()
 
 
@@ -41,6 +44,7 @@ class MMTGProcessor(ProcessorMixin):
         subwords: Whether a token is usually longer than a character. Such a model cannot keep a template.
         prosody: Rhyme books, forms and tunes, as `prosody.py` describes them.
         plain: The subjects, occasions and keywords of the plain style, if the model has it.
+        usually_rhymes: Whether a poem rhymes when neither a form nor `rhyme` asks for it.
     """
 
     def __init__(
@@ -57,6 +61,7 @@ class MMTGProcessor(ProcessorMixin):
         subwords: bool = False,
         prosody: ProsodyTables | None = None,
         plain: PlainTables | None = None,
+        usually_rhymes: bool = True,
         format_version: int = FORMAT_VERSION,
     ) -> None:
         if format_version > FORMAT_VERSION:
@@ -78,6 +83,7 @@ class MMTGProcessor(ProcessorMixin):
         self.subwords = subwords
         self.prosody = prosody
         self.plain = plain
+        self.usually_rhymes = usually_rhymes
         self.format_version = format_version
 
     @classmethod
@@ -92,25 +98,49 @@ class MMTGProcessor(ProcessorMixin):
         images: object = None,
         text: object = None,
         return_tensors: str = "pt",
+        text_target: object = None,
+        padding: bool | str = True,
         **shape: object,
     ) -> BatchFeature:
-        """Prepare one input, or a batch, for `MMTGModel.generate`. The keywords are those of `make_request`.
+        """Prepare one input, or a batch, for `MMTGModel` and its `generate`. The keywords are those of `make_request`.
 
-        A list of topics, or a list of lists of pictures or texts, is a batch.
+        A list of topics, forms, `lines` or targets, or a list of lists of pictures or texts, is a batch. It is always
+        padded to its longest row. `text_target` is the poem to be learnt or scored, and adds `labels`.
         """
-        rows = split_batch(topic, images, text)
-        plans = [self.plan(dict(zip(("topic", "images", "text"), row)), shape) for row in rows]
-        plans = [chosen for plan in plans for chosen in self.choose(plan)]
+        if padding not in (True, False, "longest", "do_not_pad"):
+            raise ValueError(f"padding is {padding}, and a batch is padded to its longest row. Give True.")
+        varied = {name: shape.pop(name, None) for name in ("form", "lines")} | {"text_target": text_target}
+        plans, targets = list[Plan](), list[list[str]]()
+        for row in split_batch(topic, images, text, **varied):
+            target, row = row.pop("text_target"), {**row, **shape}
+            lines = [] if text_target is None else target_lines(target)
+            chosen = self.choose(self.plan(asked_for(lines, row) if lines else row))
+            plans, targets = plans + chosen, targets + [lines] * len(chosen)
+        if len({plan.book for plan in plans}) > 1:
+            raise ValueError("These forms class their rhymes differently. Give each its own batch.")
         if (most := max(len(plan.steps) for plan in plans)) > self.max_steps:
             raise ValueError(
                 f"There are {most} experiences, and the model takes {self.max_steps}. "
                 "Give fewer, pick= to keep the best, or use the pipeline, which writes stanzas."
             )
-        return BatchFeature(self.tensors(self.embed(plans)), tensor_type=return_tensors)
+        plans = self.embed(plans)
+        if text_target is None:
+            return BatchFeature(self.tensors(plans), tensor_type=return_tensors)
+        examples = [example for plan, lines in zip(plans, targets) for example in self.with_target(plan, lines)]
+        return BatchFeature(self.pad(examples, plans[0].book), tensor_type=return_tensors)
+
+    def with_target(self, plan: Plan, lines: Sequence[str]) -> list[Example]:
+        return with_target(plan, lines, self.tokenize, self.speller.line_break)
+
+    def to(self, device: str | torch.device) -> Self:
+        """Run the encoder there. The tensors that are returned stay on the CPU, and the choice is not saved."""
+        _DEVICES[self] = str(device)
+        return self
 
     def plan(self, given: object, shared: Mapping[str, object] | None = None) -> Plan:
         limits = self.max_steps, self.max_lines, self.max_line_length, self.line_length
-        return Planner(self.speller, *limits, self.subwords, self.plain_style)(as_request(given, shared or {}, True))
+        planner = Planner(self.speller, *limits, self.subwords, self.plain_style, self.usually_rhymes)
+        return planner(as_request(given, shared or {}, True))
 
     def choose(self, plan: Plan, encoder: Embedder | None = None) -> list[Plan]:
         """A plan for each poem of the input, with the photos that it picks. A day that has none has no poem."""
@@ -160,7 +190,7 @@ class MMTGProcessor(ProcessorMixin):
 
     @property
     def clip(self) -> Encoder:
-        return Encoder(self.encoder, self.encoder_revision)
+        return Encoder(self.encoder, self.encoder_revision, _DEVICES.get(self))
 
     @property
     def speller(self) -> Speller:

@@ -5,8 +5,10 @@ import json
 import shutil
 
 import pytest
+import torch
 from huggingface_hub import ModelCard
 from parts import LLAMA, PHOTOS, ROOT, random_works, save_rows
+from safetensors.torch import load_file
 
 from mmtg import MMTGConfig
 from mmtg.cli import main
@@ -36,7 +38,7 @@ def evaluated(tmp_path_factory, trained, encoder, pool):
 
 def test_equal_models_get_equal_results_in_every_file(evaluated):
     first, second = json.loads((evaluated / "out" / "results.json").read_text("utf-8")).values()
-    assert first["metrics"].keys() == TITLES.keys() - {"bertscore"}
+    assert first["metrics"].keys() == TITLES.keys() - {"bertscore", "naming_covered", "naming_uncovered"}
     assert second["metrics"] == {name: metric | {"p_value": 1} for name, metric in first["metrics"].items()}
     assert all(metric["low"] <= metric["value"] <= metric["high"] for metric in first["metrics"].values())
     assert [len(example["samples"]) for example in first["examples"]] == [3, 3, 3]
@@ -134,13 +136,26 @@ def test_every_variant_trains_the_same_steps_and_a_second_run_trains_nothing(run
     small = [f"decoder={json.dumps(LLAMA)}", "vocabulary=characters", "model.hidden_size=8", "epoch_size=20"]
     small += ["pretraining.max_steps=2", "training={bf16: false, disable_tqdm: true}", "processor.line_length=1"]
     args = ["variants", "--dataset", dataset, "--out", tmp_path, "--samples", 1, "--no-bertscore", "--set", *small]
+    args += [f"actor_critic.{one}" for one in ("steps=1", "batch_size=2", "warmup_batches=1", "discriminator_steps=1")]
     run(*args)
     results = json.loads((tmp_path / "report" / "results.json").read_text("utf-8"))
-    assert len(results) == 14
+    assert len(results) == 18
     assert {path.name for path in tmp_path.glob("*/checkpoints/curriculum/*-*")} == {"checkpoint-5"}
     assert results["gpt2"]["metrics"]["nnr2"]["value"] == results["images2poem"]["metrics"]["nnr2"]["value"] == 0
     assert MMTGConfig.from_pretrained(tmp_path / "transformer").channel == "transformer"
     assert all(weights[1] == 0 for weights in results["no-image"]["examples"][0]["beta"])
 
+    assert all(results[name]["metrics"]["nnr2"]["value"] == 0 for name in ("plan", "wm", "iprompt"))
+    assert results["iprompt"]["examples"][0]["samples"] != results["gpt2"]["examples"][0]["samples"]
+    assert "perplexity" not in results["plan"]["metrics"]
+    before, after = (load_file(tmp_path / name / "model.safetensors") for name in ("i2p-gan-generator", "i2p-gan"))
+    assert not torch.equal(before["decoder.model.norm.weight"], after["decoder.model.norm.weight"])
+
+    assert "training seeds: full (2)." in run(*args, "--only", "full", "gpt2", "--seeds", 2, "--one-seed", "gpt2")
+    full = json.loads((tmp_path / "report" / "results.json").read_text("utf-8"))["full"]["metrics"]["perplexity"]
+    assert full["seeds"][0] == results["full"]["metrics"]["perplexity"]["value"] != full["seeds"][1]
+    assert full["low"] < min(full["seeds"]) < max(full["seeds"]) < full["high"]
+
     monkeypatch.setattr(MMTGTrainer, "train", None)
+    monkeypatch.setattr("mmtg.variants.train_actor_critic", None)
     assert run(*args).strip() == (tmp_path / "report" / "results.md").read_text("utf-8").strip()

@@ -92,6 +92,7 @@ class Recipe:
     output_dir: str = "runs/mmtg"
     dataset: str = "e-passages"
     card: str = ""
+    license: str = "unknown"
     texts: Texts = field(default_factory=Texts)
     parts: Parts = field(default_factory=Parts)
     words: Words = field(default_factory=Words)
@@ -119,6 +120,7 @@ class ActorCriticRecipe:
     start_from: str = "runs/english"
     dataset: str = "e-passages"
     corpus: list[str] = field(default_factory=list)
+    lines: int = 4
     warmup_batches: int = 6
     discriminator_steps: int = 150
     steps: int = 100
@@ -128,3 +130,4 @@ class ActorCriticRecipe:
     kl_weight: float = 0.05
     seed: int = 0
     card: str = ""
+    license: str = "unknown"

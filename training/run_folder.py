@@ -18,7 +18,7 @@ from .recipe import ActorCriticRecipe, Recipe, StyleRecipe
 from .recipe_file import flatten
 
 FORMAT_VERSION = 1
-_FREE_TO_CHANGE = ("output_dir", "generation", "card")  # no checkpoint depends on these
+_FREE_TO_CHANGE = ("output_dir", "generation", "card", "license")  # no checkpoint depends on these
 
 
 class Run:

@@ -30,7 +30,7 @@ from mmtg.modeling.candidates import Search
 from mmtg.modeling.options import Keywords
 from mmtg.processing.layout import IGNORED_LABEL, Example, collate
 from mmtg.processing.processing_mmtg import MMTGProcessor
-from mmtg.publishing.cards import write_card
+from mmtg.publishing.cards import language_of, write_card
 from mmtg.publishing.exporting import prepare_to_save
 from mmtg.training.assembling.vocabulary import count_tokens
 from mmtg.training.examples.imagination import Imagination, sample_photos
@@ -43,27 +43,33 @@ from .discriminators import FitDiscriminator, StyleDiscriminator
 
 logger = logging.getLogger(__name__)
 
-LINES = 4
 # The gradient is that of the model's own distribution, so nothing may steer the samples.
 _ON_POLICY: Keywords = {"do_sample": True, "temperature": 1.0, "top_k": 0, "top_p": 1.0, "repetition_penalty": 1.0}
 _ON_POLICY |= {"reuse_penalty": 0.0, "reading_bias": 0.0, "guidance_scale": 1.0, "search": "stanza", "candidates": 1}
 
 
-def train_actor_critic(recipe: ActorCriticRecipe, overwrite: bool = False) -> Path:
+def train_actor_critic(recipe: ActorCriticRecipe, works: list[Work] | None = None, overwrite: bool = False) -> Path:
+    """`works` are the real poems, in the place of the recipe's corpus."""
+    if recipe.lines < 2:
+        raise ValueError(f"The recipe's lines is {recipe.lines}. Give at least 2.")
     run = Run(recipe, overwrite)
     with run.writing([recipe.start_from, recipe.dataset, *recipe.corpus]) as out:
-        _train(run, out, recipe)
+        _train(run, out, recipe, works)
     return run.out
 
 
-def _train(run: Run, out: Path, recipe: ActorCriticRecipe) -> None:
+def compare_sources(run: Run, recipe: ActorCriticRecipe, data: EPassages, works: list[Work]) -> None:
+    run.compare(data.manifest["files"], corpus=digest_of(works), start_from=digest_of_model(recipe.start_from))
+
+
+def _train(run: Run, out: Path, recipe: ActorCriticRecipe, works: list[Work] | None) -> None:
     source, data = Path(recipe.start_from), EPassages(recipe.dataset)
     if not (source / "config.json").is_file():
         raise FileNotFoundError(f"{source}: there is no such model. Train one, and give its folder as start_from.")
     processor = open_processor(source)
     data.require_encoder(processor.encoder)
-    works = list(Corpus(recipe.corpus, topic_column="").read(Counter()))
-    run.compare(data.manifest["files"], corpus=digest_of(works), start_from=digest_of_model(recipe.start_from))
+    works = works or list(Corpus(recipe.corpus, topic_column="").read(Counter()))
+    compare_sources(run, recipe, data, works)
     run.begin()
     set_seed(recipe.seed)
     adapted = load_adapted(source, trainable=True) if is_adapter(source) else None
@@ -86,7 +92,8 @@ def _train(run: Run, out: Path, recipe: ActorCriticRecipe) -> None:
     else:
         model.save_pretrained(out)
     processor.save_pretrained(out)
-    write_card(out, model.config, recipe.card, is_adapter=adapted is not None)
+    language = language_of(line for work in works for line in work.lines)
+    write_card(out, model.config, recipe.card, adapted is not None, language, recipe.license)
 
 
 class ActorCritic:
@@ -94,9 +101,9 @@ class ActorCritic:
         self, model: MMTGModel, processor: MMTGProcessor, data: EPassages, works: list[Work], recipe: ActorCriticRecipe
     ) -> None:
         self.processor, self.recipe, self.rng = processor, recipe, np.random.default_rng(recipe.seed)
-        self.works = [part for work in works for part in windows(work, LINES) if len(part.lines) == LINES]
+        self.works = [part for work in works for part in windows(work, recipe.lines) if len(part.lines) == recipe.lines]
         if not self.works:
-            raise ValueError(f"The recipe's corpus has no poem of {LINES} lines. Give real poems as `corpus`.")
+            raise ValueError(f"The recipe's corpus has no poem of {recipe.lines} lines. Give real poems as `corpus`.")
         self.photos, self.pad = sample_photos(data.image_embeds), model.config.pad_token_id
         counts = count_tokens(Works(self.works[:: len(self.works) // 5000 + 1]), processor, len(model.token_table.rows))
         self.imagination = Imagination(model, self.photos, counts)
@@ -125,7 +132,7 @@ class ActorCritic:
         """A poem for each of a batch of photos: the examples, the photos and the padded tokens."""
         pictures = self.photos[self.rng.integers(len(self.photos), size=self.recipe.batch_size)]
         plans = [
-            self.processor.plan({"embeds": (0 * one, one[None], 0 * one[None]), "lines": LINES})
+            self.processor.plan({"embeds": (0 * one, one[None], 0 * one[None]), "lines": self.recipe.lines})
             for one in pictures.numpy()
         ]
         plans = self.processor.embed(plans)

@@ -56,8 +56,10 @@ def assemble(recipe: Recipe, data: EPassages | None, works: Works, plain: Sequen
         vocabulary.add_glosses(model, processor)
     if model.bridge:
         model.bridge.prior[processor.tokenize([recipe.words.function_words])[0]] = 0
-    if model.config.plan_inputs and not processor.subwords:
+    if not processor.subwords:
         processor.prosody = mandarin_prosody(processor.token_texts())
+        if "usually_rhymes" not in recipe.parts.processor:  # a model that is told no plan does not lead to a rhyme
+            processor.usually_rhymes &= model.config.plan_inputs
     inherited = model.generation_config.to_diff_dict() if recipe.parts.start_from else {}
     if plain:
         add_plain_style(model, processor, recipe.plain, plain)
@@ -103,7 +105,7 @@ def _begin(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
     model = MMTGModel.from_decoder(_decoder(recipe.parts.decoder, processor), **settings | processor.token_ids)
     counts = vocabulary.count_tokens(works, processor, len(model.token_table.rows))
     if kind == "decoder" and "subwords" not in recipe.parts.processor:  # nothing that a decoder saves states it
-        processor.subwords = bool(np.median([len(text) for text in processor.token_texts()]) > 1)
+        processor.subwords = vocabulary.writes_subwords(processor, counts)
     words = vocabulary.whole_words(works, processor, counts) if model.bridge and processor.subwords else set()
     vocabulary.fill_table(
         model, processor, counts, recipe.words.table_size, known, words - set(recipe.words.medium_words) or None

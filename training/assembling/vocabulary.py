@@ -23,6 +23,7 @@ PRIOR_WEIGHT = 0.8
 _GLOSS_TEMPLATE = "a photo of {}"
 _GLOSS_WEIGHT = 1.5  # beside the token's own text
 _SHORTEST_GLOSSED_ROW = 1.2  # times the median row; a long row is a word that can be seen
+_SHARE_OF_CHARACTERS = 0.9  # of a corpus's tokens, for a model that writes characters
 _FIRST_TOKENS = (PAD_TOKEN, START_TOKEN, LINE_TOKEN, END_TOKEN, UNKNOWN_TOKEN, *map(chr, range(32, 127)))
 
 
@@ -57,6 +58,15 @@ def count_tokens(works: Works, processor: MMTGProcessor, vocab_size: int) -> np.
         rows = processor.tokenize([joined([work]) for work in works[start : start + WORKS_AT_ONCE]])
         counts += np.bincount(np.fromiter(chain.from_iterable(rows), int), minlength=vocab_size)
     return counts
+
+
+def writes_subwords(processor: MMTGProcessor, counts: np.ndarray) -> bool:
+    """The corpus decides: half of a Chinese BERT's vocabulary is `##` pieces, which Chinese text never uses."""
+    uses = counts[: len(processor.tokenizer)] * (
+        np.arange(len(processor.tokenizer)) != processor.tokenizer.unk_token_id
+    )
+    is_character = np.array([len(text) == 1 for text in processor.token_texts()])
+    return bool(uses @ is_character < _SHARE_OF_CHARACTERS * uses.sum())
 
 
 def table_rows(model: MMTGModel, processor: MMTGProcessor) -> dict[str, torch.Tensor]:
@@ -143,6 +153,8 @@ def unwritable_tokens(model: MMTGModel, processor: MMTGProcessor, counts: np.nda
     texts = tokenizer.batch_decode([[index] for index in range(len(tokenizer))])
     unwritable = {*tokenizer.all_special_ids, *tokenizer.added_tokens_decoder, *range(len(texts), len(counts))}
     unwritable |= {index for index, text in enumerate(texts) if len(f"a{text}a".splitlines()) > 1}
+    if not processor.subwords:  # BERT's `##` pieces and `[unused]` rows
+        unwritable |= {index for index, text in enumerate(texts) if len(text.strip()) > 1 and not counts[index]}
     if has_character_tokenizer(processor):
         unwritable |= set(np.flatnonzero((counts == 0) & (model.token_table.scales == 0).numpy()).tolist())
         unwritable |= {index for index, text in enumerate(texts) if text > "\uffff"}

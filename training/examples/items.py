@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from mmtg.data.passages import Work
-from mmtg.modeling import MMTGConfig
+from mmtg.modeling import MMTGModel
 from mmtg.processing.layout import Example, Line, collate, count_couplets, spread_steps
 from mmtg.processing.processing_mmtg import MMTGProcessor
 
@@ -50,13 +50,15 @@ class ExampleMaker:
     def __init__(
         self,
         processor: MMTGProcessor,
-        config: MMTGConfig,
+        model: MMTGModel,
         imagination: Imagination | None = None,
     ) -> None:
         self.processor = processor
-        self.config = config
+        self.config = config = model.config
         self.imagination = imagination
         self.plan_sampler = PlanSampler(processor) if config.plan_inputs else None
+        # A long row of the token table is a word that can be seen.
+        self.weights = model.token_table.centred().norm(dim=-1).tolist() if config.baseline == "plan" else None
 
     def with_experiences(self, work: Work, embeds: Embeds, rng: np.random.Generator) -> Example:
         topic, *lines = self.processor.tokenize([work.topic, *work.lines])
@@ -90,4 +92,8 @@ class ExampleMaker:
         steps = spread_steps(len(embeds[1]), len(lines))
         plan = self.plan_sampler(lines, steps, rng) if self.plan_sampler else [Line(step) for step in steps]
         passage = [token for line in lines for token in (*line, self.config.line_token_id)]
-        return Example(self.processor.prompt_ids(topic), *embeds, plan, passage)
+        prompt = self.processor.prompt_ids(topic)
+        if self.weights is not None:  # the Plan baseline learns to write its keywords too
+            keywords = [max(line, key=self.weights.__getitem__, default=self.config.line_token_id) for line in lines]
+            prompt, passage = [*prompt[:-1], self.config.line_token_id], [*keywords, prompt[-1], *passage]
+        return Example(prompt, *embeds, plan, passage)

@@ -65,7 +65,7 @@ class Feeder:
     def _levelled(
         self, levels: dict[int, Dataset], schedule: Schedule, rivals: bool, extra: TextDataset | None, size: int | None
     ) -> LevelledDataset:
-        maker, (images, texts) = ExampleMaker(self._processor, self.model.config), self._experiences
+        maker, (images, texts) = ExampleMaker(self._processor, self.model), self._experiences
         for rows in levels.values():
             _require(rows, "topic", "lines", "experience_ids")
             if (most := max(map(max, rows["experience_ids"][:]))) >= len(images):
@@ -88,7 +88,7 @@ class Feeder:
             tokens = [one for work in works for line in self._processor.tokenize(work.lines) for one in line]
             photos = None if self.pool is None else sample_photos(self._experiences[0])
             imagination = Imagination(self.model, photos, np.bincount(tokens, minlength=len(self.model.bridge.prior)))
-        return TextDataset(works, ExampleMaker(self._processor, self.model.config, imagination), self.seed, size)
+        return TextDataset(works, ExampleMaker(self._processor, self.model, imagination), self.seed, size)
 
     @property
     def _processor(self) -> MMTGProcessor:

@@ -12,7 +12,7 @@ from mmtg.data.folder import EPassages
 from mmtg.data.passages import Work
 from mmtg.loading.adapters import BASE
 from mmtg.modeling.options import Keywords
-from mmtg.publishing.cards import write_card
+from mmtg.publishing.cards import language_of, record_in_card, write_card
 from mmtg.publishing.exporting import prepare_to_save
 from mmtg.sources import is_hub_id
 from mmtg.training.arguments import MMTGTrainingArguments, make_arguments
@@ -80,7 +80,7 @@ def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingAr
     imagination = Imagination(model, photos, counts) if recipe.mix.imagined else None
     if imagination and recipe.texts.vivid_share < 1:
         works = most_vivid(works, processor, imagination.vividness, recipe.texts.vivid_share)
-    maker = ExampleMaker(processor, model.config, imagination)
+    maker = ExampleMaker(processor, model, imagination)
 
     is_hub_decoder = not recipe.parts.start_from and is_hub_id(str(recipe.parts.decoder))
     if recipe.parts.lora is not None and not is_hub_decoder and state.is_main_process:
@@ -115,7 +115,10 @@ def _train(run: Run, out: Path, recipe: Recipe, phases: dict[str, MMTGTrainingAr
         else:
             save_adapter(trained, out, str(recipe.parts.decoder) if is_hub_decoder else BASE)
         processor.save_pretrained(out)
-        write_card(out, model.config, recipe.card, is_adapter=recipe.parts.lora is not None)
+        language = language_of(line for work in works for line in work.lines)
+        write_card(out, model.config, recipe.card, recipe.parts.lora is not None, language, recipe.license)
+        if loss := validation_figures.get("eval_cross_entropy", validation_figures.get("eval_dataset_cross_entropy")):
+            record_in_card(out, recipe.dataset, {"validation_loss": {"value": loss}})
 
 
 def _plain_datasets(

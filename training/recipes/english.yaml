@@ -49,6 +49,7 @@ pretraining:
   learning_rate: 1.2e-3
   warmup_steps: 30
 
+license: apache-2.0
 card: |
   ## Data and limits
 

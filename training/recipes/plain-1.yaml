@@ -2,6 +2,7 @@
 output_dir: runs/plain-1
 start_from: runs/starter
 dataset: e-passages
+license: apache-2.0
 corpus:
   - data/zh-shi.jsonl.gz
   - {path: data/zh-ci.jsonl.gz, topic_column: ""}

@@ -1,6 +1,7 @@
 # The first stage of the bundled model. docs/training.md says where to get the corpus.
 output_dir: runs/starter-base
 dataset: e-passages
+license: apache-2.0
 corpus:
   - data/zh-shi.jsonl.gz
   - {path: data/zh-ci.jsonl.gz, topic_column: ""}  # a lyric's title is its tune, not its topic

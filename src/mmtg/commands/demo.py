@@ -9,6 +9,7 @@ from . import options
 def add_to(commands: options.Commands) -> None:
     parser = commands.add_parser("demo", help="write poems in a browser")
     options.add_model(parser)
+    options.add_device(parser)
     parser.add_argument("--host", default="127.0.0.1", help="(default: 127.0.0.1, this machine only)")
     parser.add_argument("--port", type=options.positive, help="(default: the first free one from 7860)")
     parser.set_defaults(run=run)
@@ -21,4 +22,4 @@ def run(args: argparse.Namespace) -> None:
     from mmtg.loading import load_pipeline
 
     options.hide_loading_bars()
-    launch(load_pipeline(args.model, args.trust_remote_code), args.host, args.port)
+    launch(load_pipeline(args.model, args.trust_remote_code, args.device), args.host, args.port)

@@ -25,6 +25,8 @@ def add_to(commands: options.Commands) -> None:
     variants = commands.add_parser("variants", help="train and evaluate the paper's variants; run it again to resume")
     variants.add_argument("--only", nargs="+", action="extend", metavar="NAME", help="(default: all)")
     variants.add_argument("--set", nargs="+", action="extend", default=[], metavar="KEY=VALUE", help="for every recipe")
+    variants.add_argument("--seeds", type=options.positive, default=1, metavar="N", help="trainings of each variant")
+    variants.add_argument("--one-seed", nargs="+", action="extend", default=[], metavar="NAME", help="but one of these")
     variants.set_defaults(run=run_variants, shuffle_pictures=False)
 
     for parser in (evaluate, variants):
@@ -39,6 +41,7 @@ def add_to(commands: options.Commands) -> None:
         parser.add_argument("--poems", type=options.positive, default=200, help="for Naming (default: 200)")
         parser.add_argument("--style", help="for models that have several (default: their own)")
         parser.add_argument("--seed", type=options.seed, default=0)
+        options.add_device(parser)
         options.add_bertscore(parser)
         options.add_overwrite(parser)
 
@@ -58,7 +61,9 @@ def run_evaluate(args: argparse.Namespace) -> None:
         from mmtg.evaluation.report import write_report
         from mmtg.publishing.cards import record_in_card
 
-        results = {name: protocol.run(load_pipeline(one, args.trust_remote_code)) for name, one in folders.items()}
+        results = {
+            name: protocol.run(load_pipeline(one, args.trust_remote_code, args.device)) for name, one in folders.items()
+        }
         table = write_report(out, results, _pools(args))
     print(table)
     for name, (label, folder) in zip(names, folders.items()):
@@ -74,9 +79,10 @@ def run_variants(args: argparse.Namespace) -> None:
     from mmtg.output import Output
     from mmtg.variants import choose_variants, run_variants
 
-    names, report = choose_variants(args.only), Output(args.out / "report", "report", args.overwrite, _inputs(args))
+    names = choose_variants(args.only, args.seeds, args.one_seed)
+    report = Output(args.out / "report", "report", args.overwrite, _inputs(args))
     report.check()  # and no lock yet, since several processes may share the training
-    results = run_variants(names, _protocol(args), args.corpus or [], args.out, args.set)
+    results = run_variants(names, _protocol(args), args.corpus or [], args.out, args.set, args.device)
     with report.writing() as out:
         table = write_report(out, results, _pools(args))
     print(table)

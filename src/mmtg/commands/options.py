@@ -48,6 +48,10 @@ def add_model(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--trust-remote-code", action="store_true", help="run the model's own code, not this package's")
 
 
+def add_device(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--device", help="such as cpu, cuda:1 or mps (default: a GPU if there is one)")
+
+
 def print_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False))
 

@@ -33,6 +33,7 @@ def add_to(commands: options.Commands) -> None:
     )
     blind.add_argument("--out", required=True, type=Path, metavar="CSV")
     blind.add_argument("--seed", type=options.seed, default=0)
+    options.add_device(blind)
     options.add_overwrite(blind)
     blind.set_defaults(run=write_blind)
 
@@ -70,7 +71,9 @@ def write_blind(args: argparse.Namespace) -> None:
     with new_files(paths, args.overwrite, [args.requests, *args.corpus]) as (sheet, key):
         learnt = [line for path in args.corpus for _, row in read_rows(path) for line in _lines(path, row.get("lines"))]
         for name, model, style in systems:
-            entries += system_entries(name, load_pipeline(model), asked, style=style, seed=args.seed)
+            entries += system_entries(
+                name, load_pipeline(model, device=args.device), asked, style=style, seed=args.seed
+            )
         write_blind_sheet(entries, learnt, sheet, key, args.seed)
     print(*paths, sep="\n")
 

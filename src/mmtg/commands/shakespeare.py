@@ -17,6 +17,7 @@ def add_to(commands: options.Commands) -> None:
         "--tokenized", action="store_true", help="each line is one sentence, tokenised as the corpus is"
     )
     parser.add_argument("--model", metavar="DIR|ID", help="a styler (default: the bundled one)")
+    options.add_device(parser)
     parser.set_defaults(run=run)
 
 
@@ -35,5 +36,5 @@ def run(args: argparse.Namespace) -> None:
     folder = find_styler(args.model)
     if text:
         options.hide_loading_bars()
-        styler, text = load_styler(folder), text.removesuffix("\n")
+        styler, text = load_styler(folder, args.device), text.removesuffix("\n")
         print("\n".join(styler.translate(text.split("\n"))) if args.tokenized else styler(text))

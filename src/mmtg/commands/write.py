@@ -72,6 +72,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         "--candidates", type=options.positive, metavar="N", help="keep the best of N (default: the model's own number)"
     )
     output.add_argument("--search", metavar="stanza|line", help="what the candidates are (default: the model's own)")
+    options.add_device(output)
     output.add_argument("--int8", action="store_true", help="round the weights, so that a large model writes faster")
     output.add_argument("--seed", type=options.seed, help="the same seed gives the same poem")
     output.add_argument("--traditional", action="store_true", help="write traditional characters")
@@ -126,8 +127,8 @@ def _write(args: argparse.Namespace, folder: Path, requests: list["Request"]) ->
     chosen = {name: value for name, value in vars(args).items() if name in CALL_OPTIONS and value is not None}
     Settings.read(Call.read(chosen).generation.get)  # a refusal need not wait for the model
     options.hide_loading_bars()
-    pipe = load_pipeline(folder, args.trust_remote_code, int8=args.int8)
-    styler = load_styler() if args.style == "shakespeare" else None
+    pipe = load_pipeline(folder, args.trust_remote_code, args.device, int8=args.int8)
+    styler = load_styler(device=args.device) if args.style == "shakespeare" else None
     if isinstance(pipe, MMTGPipeline) and (args.input or args.pick):
         from mmtg.data.embedding_cache import CachedEncoder
 

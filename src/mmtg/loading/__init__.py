@@ -83,7 +83,7 @@ def load_pipeline(
     Args:
         model: A folder or a Hub id. The default is the bundled starter.
         trust_remote_code: Run the code in the model's folder, if it has any, instead of this package's.
-        device: Where the model runs. The default is a GPU if there is one.
+        device: Where the model and its encoder run. The default is a GPU if there is one.
         language: Which bundled model serves without `model`: `zh`, the default, or `en`.
         int8: Round the decoder's weights, so that a large one writes faster. It runs on the CPU.
     """
@@ -107,6 +107,7 @@ def load_pipeline(
     from .pipeline import LoadedPipeline
     from .weights import open_model
 
+    _check_device(device)
     try:
         with bars_on_a_terminal():
             if trust_remote_code and (folder / "modeling_mmtg.py").is_file():
@@ -140,6 +141,7 @@ def load_styler(model: str | Path | None = None, device: "Device" = None) -> "St
 
     from .adapters import base_of
 
+    _check_device(device)
     settings = json.loads((folder / SETTINGS).read_bytes())
     check_format(folder, settings["format_version"], FORMAT_VERSION)
     known_words = settings.get("known_words", "").split()
@@ -157,3 +159,13 @@ def load_styler(model: str | Path | None = None, device: "Device" = None) -> "St
     if is_adapter(folder):
         loaded = PeftModel.from_pretrained(loaded, str(folder)).merge_and_unload()
     return Styler(loaded, tokenizer, known_words, device)
+
+
+def _check_device(device: "Device") -> None:
+    import torch
+
+    if isinstance(device, str):
+        try:
+            torch.zeros(1, device=device).item()
+        except (RuntimeError, AssertionError, ImportError):  # torch raises each, for one backend or another
+            raise ValueError(f"This machine has no device {device}. Give cpu, or a GPU such as cuda or mps.") from None

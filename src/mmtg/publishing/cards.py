@@ -1,6 +1,8 @@
 """The model card."""
 
 import re
+from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import cast
 
@@ -11,8 +13,11 @@ from mmtg.evaluation.tables import TITLES
 from mmtg.loading import BUNDLED
 from mmtg.modeling import MMTGConfig
 from mmtg.output import amend
+from mmtg.processing.texts import HAN_CHARACTER
 from mmtg.sources import is_hub_id, public_name
 
+_LINES_READ = 10_000
+_TITLES = TITLES | {"validation_loss": "Validation cross-entropy"}
 _SPACE_LINE = "To try it in a browser, run `mmtg demo --model FOLDER`, or make a Space with `mmtg export --space`."
 _BODY = """# MMTG
 
@@ -57,11 +62,20 @@ Use it with `mmtg shakespeare --model FOLDER "Your text."`, or in Python as
 """
 
 
-def write_card(folder: Path, config: MMTGConfig, description: str = "", is_adapter: bool = False) -> None:
-    """`description` is Markdown on what only the model's author knows: data, results and limits."""
-    data = ModelCardData(
-        library_name="transformers", pipeline_tag="image-text-to-text", tags=["mmtg", "poetry", "custom_code"]
-    )
+def write_card(
+    folder: Path,
+    config: MMTGConfig,
+    description: str = "",
+    is_adapter: bool = False,
+    language: str | None = None,
+    license: str = "unknown",
+) -> None:
+    """`description` is Markdown on what only the model's author knows: data, results and limits.
+
+    There is no `pipeline_tag`, since the model loads under none of the Hub's tasks.
+    """
+    tags = ["mmtg", "poetry", "custom_code"]
+    data = ModelCardData(library_name="transformers", language=language, license=license, tags=tags)
     if is_adapter:
         description = f"{ADAPTER_NOTE}\n\n{description}"
     use = _IMPORTED if config.authors_variant else _USE.format(encoder=public_name(config.encoder))
@@ -69,10 +83,18 @@ def write_card(folder: Path, config: MMTGConfig, description: str = "", is_adapt
     ModelCard(f"---\n{data.to_yaml()}\n---\n\n{body.strip()}\n").save(folder / "README.md")
 
 
+def language_of(lines: Iterable[str]) -> str | None:
+    """`zh` or `en`, if most letters of the first lines are Chinese or ASCII."""
+    letters = [one for line in islice(lines, _LINES_READ) for one in line if one.isalpha()]
+    counts = {"zh": len(HAN_CHARACTER.findall("".join(letters))), "en": sum(map(str.isascii, letters))}
+    return next((language for language, count in counts.items() if count > len(letters) / 2), None)
+
+
 def copy_card(source: Path, folder: Path, config: MMTGConfig) -> None:
-    """The card of a merged model, without the paths and folder names that version 0.1 put into it."""
+    """The card of a merged model, without the paths, folder names and `pipeline_tag` that version 0.1 put into it."""
     text = source.read_text(encoding="utf-8").replace(f"{ADAPTER_NOTE}\n", "")
     text = text.replace(f"`{config.encoder}`", f"`{public_name(config.encoder)}`")
+    text = text.replace("pipeline_tag: image-text-to-text\n", "", 1)
     if "model-index:" in text and source.parent not in BUNDLED.values():
         text = _with_results(text, [])
     (folder / "README.md").write_text(text, encoding="utf-8")
@@ -82,7 +104,7 @@ def record_in_card(folder: Path, dataset: str, metrics: Row) -> None:
     """Put the metrics into the card's `model-index`, in the place of earlier ones for the same dataset."""
     path, label = folder / "README.md", dataset if is_hub_id(dataset) else public_name(Path(dataset).name)
     results = [
-        EvalResult("image-text-to-text", label, label, name, round(metric["value"], 4), metric_name=TITLES[name])
+        EvalResult("image-text-to-text", label, label, name, round(metric["value"], 4), metric_name=_TITLES[name])
         for name, metric in metrics.items()
     ]
     text = path.read_text(encoding="utf-8") if path.is_file() else "---\nlibrary_name: transformers\n---\n"
@@ -110,5 +132,6 @@ def link_space(folder: Path, space_id: str) -> None:
 
 
 def write_styler_card(folder: Path, description: str = "") -> None:
-    data = ModelCardData(library_name="transformers", language="en", tags=["mmtg", "style-transfer"])
+    tags = ["mmtg", "style-transfer"]
+    data = ModelCardData(library_name="transformers", language="en", license="unknown", tags=tags)
     ModelCard(f"---\n{data.to_yaml()}\n---\n\n{_STYLER}\n{description}").save(folder / "README.md")

@@ -1,0 +1,3 @@
+# The Plan baseline: from the topic a keyword for each line, and then the lines.
+base: gpt2.yaml
+model: {baseline: plan}
