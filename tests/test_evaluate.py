@@ -46,6 +46,7 @@ def test_equal_models_get_equal_results_in_every_file(evaluated):
     recorded = {
         one.metric_type: one.metric_value for one in ModelCard.load(evaluated / "first" / "README.md").data.eval_results
     }
+    assert recorded.pop("validation_loss") > 0  # from its training
     assert recorded == pytest.approx({name: metric["value"] for name, metric in first["metrics"].items()}, abs=1e-4)
 
 

@@ -34,6 +34,7 @@ class Poets:
             if language != own and folder.is_dir():
                 self._tables[language] = json.loads((folder / "processor_config.json").read_bytes())
         self._encoders, self._styler = cache(RecentEmbeddings), cache(load_styler)
+        self._device = pipe.device
         self._used: set[object] = set()
 
     @cached_property
@@ -73,7 +74,7 @@ class Poets:
 
     def restyle(self, written: Written, tell: Tell) -> list[str]:
         self._announce(SHAKESPEARE, "writing", tell)
-        styled = self._styler()("\n".join(written.verse.texts)).split("\n")
+        styled = self._styler(device=self._device)("\n".join(written.verse.texts)).split("\n")
         self._used.add(SHAKESPEARE)
         return styled
 
@@ -100,5 +101,5 @@ class Poets:
         if language not in self._tables:
             raise ValueError("This server has no model for that language. Choose another.")
         if language not in self._pipes:
-            self._pipes[language] = load_pipeline(language=language)
+            self._pipes[language] = load_pipeline(device=self._device, language=language)
         return self._pipes[language]
