@@ -53,7 +53,7 @@ class KeywordPlan(nn.Module):
             for prompt, count in zip(prompts, counts)
         ]
         ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=config.pad_token_id, padding_side="left")
-        generators = [torch.Generator().manual_seed(seed) for seed in seeds] or [None] * len(ids)
+        generators = [torch.Generator().manual_seed(seed) for seed in seeds] or [torch.default_generator] * len(ids)
         with torch.random.fork_rng(devices=[]):  # so that an input gets in a batch the poem that it would get alone
             for at in range(-1 - max(counts), -1):
                 chances = scores_before(ids, at).softmax(-1).cpu()

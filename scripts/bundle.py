@@ -15,6 +15,7 @@ from safetensors.torch import load_file, save
 
 from mmtg import load_pipeline
 from mmtg.loading import is_adapter
+from mmtg.publishing.cards import language_of
 
 _KEPT_EXACT = ("token_table.", "bridge.")
 
@@ -42,6 +43,7 @@ def add_widget(folder: Path, topics: list[str]) -> None:
     card.data.widget = [
         {"text": topic, "output": {"text": "\n".join(pipe(topic, seed=0)[0]["lines"])}} for topic in topics
     ]
+    card.data.license, card.data.language, card.data.pipeline_tag = "apache-2.0", language_of(topics), None
     card.save(folder / "README.md")
 
 

@@ -153,7 +153,7 @@ def test_the_example_saves_a_model_that_writes(options, tmp_path, dataset, train
     monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "arrow")
     words = [dataset, tmp_path / "out", "--model", trained, "--steps", 2, *options]
     monkeypatch.setattr(sys, "argv", ["train.py", *map(str, words)])
-    runpy.run_path(str(ROOT / "examples" / "train.py"), run_name="__main__")
+    runpy.run_path(str(ROOT / "examples" / "training" / "train.py"), run_name="__main__")
     assert [len(line) for line in capsys.readouterr().out.splitlines()[-4:]] == [7] * 4
     before, after = (load_file(folder / "model.safetensors") for folder in (trained, tmp_path / "out"))
     moved = {name for name in before if not torch.equal(before[name], after[name])}

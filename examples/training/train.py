@@ -1,7 +1,7 @@
 """From `load_dataset` through `MMTGTrainer` to a saved model that writes.
 
-python examples/train.py e-passages runs/example
-accelerate launch examples/train.py e-passages runs/example --lora
+python examples/training/train.py e-passages runs/example
+accelerate launch examples/training/train.py e-passages runs/example --lora
 """
 
 import argparse
