@@ -15,7 +15,7 @@ from mmtg import load_pipeline
 from mmtg.data.tables import read_rows
 from mmtg.modeling.scores import facing_likeness
 
-HELD_OUT, POEMS, FEWEST_USES = 2000, 48, 5
+HELD_OUT, POEMS, FEWEST_USES = 2000, 60, 5
 
 
 def facing(lines: list[str], firsts: tuple[int, ...] = (2, 4)) -> list[frozenset[str]]:
