@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from . import options
 
@@ -77,7 +77,7 @@ def _show(report: "Report", book: str) -> str:
         columns = [one.ljust(width, _GAP) for one in (line["text"], line["tones"], line["pattern"])]
         rows.append(f"{number:>2} {_GAP.join([*columns, line['rhyme'] or ''])}".rstrip())
         rows += [
-            f"   {_GAP * (fault['position'] - 1)}＾ {fault['message']}"
+            f"   {_GAP * (cast('int', fault['position']) - 1)}＾ {fault['message']}"
             for fault in report["faults"]
             if fault["line"] == number
         ]
