@@ -30,6 +30,13 @@ class CheckedLine(TypedDict):
     rhyme: str | None  # the class of its last character, if it is to rhyme
 
 
+class ReportedFault(TypedDict):
+    line: int
+    position: int
+    kind: str
+    message: str
+
+
 class Report(TypedDict):
     ok: bool
     form: str | None
@@ -37,7 +44,7 @@ class Report(TypedDict):
     variant: str | None  # as `--form` or `--tune` takes it
     rhyme_book: str
     lines: list[CheckedLine]
-    faults: list[dict[str, object]]
+    faults: list[ReportedFault]
 
 
 class _Match(NamedTuple):
@@ -93,7 +100,10 @@ class Checker:
                 )
                 for line, start, end in zip(lines, verse.starts, verse.starts[1:])
             ],
-            faults=[fault._asdict() for fault in found.faults],
+            faults=[
+                ReportedFault(line=one.line, position=one.position, kind=one.kind, message=one.message)
+                for one in found.faults
+            ],
         )
 
     def _compare(self, verse: Verse, variant: Variant, is_tune: bool, stanzas: Sequence[int]) -> Comparison:
