@@ -16,6 +16,15 @@ if TYPE_CHECKING:
     from mmtg.loading import LoadedPipeline
 
 
+def has_perplexity(pipe: "LoadedPipeline") -> bool:
+    """The authors' model takes its lines in slots, and Plan's keywords would give the references away.
+
+    A folder's own code may be too old to take a target.
+    """
+    config = pipe.model.config
+    return hasattr(pipe.processor, "with_target") and not config.authors_variant and config.baseline != "plan"
+
+
 @torch.no_grad()
 def perplexity(pipe: "LoadedPipeline", inputs: Sequence[Row], references: Sequence[Sequence[str]]) -> Row:
     """Over all the tokens and line breaks of the references, with its interval and each input's own."""

@@ -18,7 +18,7 @@ from mmtg.processing.plain import CLASSICAL
 
 from .kinds import Kind, covered_kinds, draw_rows
 from .ngram_metrics import LINE_SEPARATOR, ORDERS
-from .perplexity import perplexity
+from .perplexity import has_perplexity, perplexity
 from .poem_metrics import CorpusIndex, Lines, Share, grounding, naming, naming_among, repetition, variety
 from .scoring import score_orders, score_samples
 from .statistics import summarise
@@ -70,8 +70,7 @@ class Protocol:
             for name, values in shares.items()
             if values
         }
-        # The authors' model takes its lines in slots, and Plan's keywords would give the references away.
-        if self.data and not pipe.model.config.authors_variant and pipe.model.config.baseline != "plan":
+        if self.data and has_perplexity(pipe):
             rows = self._test_rows(self.data)
             inputs = [one | {"style": self.style} for one in self._shuffled([*map(self.data.input_of, rows)])]
             metrics["perplexity"] = perplexity(pipe, inputs, [row["lines"] for row in rows])
@@ -80,7 +79,7 @@ class Protocol:
 
     def _known_words(self, pipe: "LoadedPipeline") -> list[str]:
         """The words that were given English phrases, in the table through which this style reads a picture."""
-        if not (tables := pipe.processor.plain) or self.style == CLASSICAL:
+        if not (tables := vars(pipe.processor).get("plain")) or self.style == CLASSICAL:
             return list(pipe.model.config.token_glosses or ())
         subjects = tables["subjects"]
         return [word for word, uses in zip(subjects["words"], subjects["uses"]) if uses >= tables["fewest_uses"]]

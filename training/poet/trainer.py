@@ -55,14 +55,14 @@ class MMTGTrainer(Trainer):
         args = args or TrainingArguments()
         if args.dataloader_persistent_workers:
             raise ValueError("Persistent workers would stay in the first epoch. Unset dataloader_persistent_workers.")
-        self.objective = args if isinstance(args, Objective) else Objective()
+        self.own_args = args if isinstance(args, Objective) else Objective()
         self.feeder = Feeder(model, processing_class, pool, topics, args.seed)
-        rivals = self.objective.negative_loss == "pairwise"
+        rivals = self.own_args.negative_loss == "pairwise"
         kwargs["train_dataset"] = self.feeder.for_training(train_dataset, curriculum, rivals, epoch_size, extra_dataset)
         kwargs["eval_dataset"] = self.feeder.for_evaluation(eval_dataset)
         kwargs.setdefault("data_collator", Collator(model.config.pad_token_id))
         kwargs.setdefault("compute_metrics", _summarise)
-        if self.objective.muon_learning_rate:
+        if self.own_args.muon_learning_rate:
             kwargs.setdefault("optimizer_cls_and_kwargs", (MuonWithAdamW, _muon_arguments(model, args)))
         super().__init__(model, args, processing_class=processing_class, **kwargs)
         self.loss_is_scaled_for_ga = False
@@ -82,9 +82,9 @@ class MMTGTrainer(Trainer):
         outputs = model(**{name: value for name, value in inputs.items() if name not in ("levels", "rivals")})
         own, kl = outputs.cross_entropy[: len(levels)], outputs.kl[: len(levels)]
         rival = outputs.cross_entropy[rivals]
-        negative = pairwise_loss(own, rival) if self.objective.negative_loss == "pairwise" else bce_loss(own)
+        negative = pairwise_loss(own, rival) if self.own_args.negative_loss == "pairwise" else bce_loss(own)
         positive = levels >= LOWEST_POSITIVE_LEVEL
-        loss = (torch.where(positive, own, negative) + self.objective.kl_weight * kl).mean()
+        loss = (torch.where(positive, own, negative) + self.own_args.kl_weight * kl).mean()
         if model.training:
             for name, values in (("cross_entropy", own[positive]), ("negative_loss", negative[~positive]), ("kl", kl)):
                 self._terms[name] += torch.stack([values.detach().sum(), values.new_tensor(len(values))])
