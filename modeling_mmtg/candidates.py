@@ -68,7 +68,8 @@ class Search:
             # Without `use_cache`, guidance keeps no cache of its own, whose rows the search could not move.
             options |= {"num_return_sequences": max(kept, settings.candidates), "use_cache": False}
             options["custom_generate"] = search
-        found = self.model.generate(encoding=self.encoding, **options | self.inputs)
+        options |= self.inputs
+        found = self.model.generate(encoding=self.encoding, **options)
         stanzas = [self._ranked(row, ids) for row, ids in enumerate(found.chunk(len(self.plan.line_steps)))]
         limits = [name for name in _LIMITS if _look_up(self.model, self.generation)(name)]
         line_break = self.model.config.line_token_id

@@ -138,6 +138,7 @@ def _write(args: argparse.Namespace, folder: Path, requests: list["Request"]) ->
     else:
         written = pipe([request.keywords for request in requests], **chosen)
     rows = tqdm(written, "Writing", len(requests), unit="row", disable=len(requests) == 1 or None)
+    plain: Poem
     for plain in (one for samples in rows for one in samples):
         poem: Poem = {**plain, **annotate(plain["lines"], args.pinyin, args.gloss)}
         if styler:
