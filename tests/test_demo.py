@@ -192,6 +192,8 @@ def test_tabs_share_the_work_and_erasing_leaves_no_photo(visitor, server):
     visitor.add("moon")
     expect(other.steps).to_have_count(1)
     assert other.photos() == visitor.photos()
+    visitor.field("Note for photo 1").press_sequentially("typed while another tab follows")
+    expect(other.field("Note for photo 1")).to_have_value("typed while another tab follows")
     stored = """() => new Promise(done => indexedDB.open("mmtg-1").onsuccess = ({target}) =>
         target.result.transaction("photos").objectStore("photos").count().onsuccess =
         ({target}) => done(target.result))"""

@@ -75,7 +75,8 @@ class Verse(Strict):
 
     @property
     def texts(self) -> list[str]:
-        return [line.text for line in self.lines]
+        """Without a mark that was typed at the end."""
+        return [line.text.rstrip("，。！？；：、") or line.text for line in self.lines]
 
 
 class Written(Strict):

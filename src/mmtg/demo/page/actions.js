@@ -30,14 +30,16 @@ export function setScript(traditional) {
   run(say("converting"), async (signal) => {
     const { result } = state.work;
     if (result?.order.language !== "zh") return;
+    writingOthers.abort();
     const order = { ...result.order, options: { ...result.order.options, traditional } };
     /** @type {Verse[]} */
     const verses = await Promise.all(
       result.verses.map((verse) => ask("convert", withoutPhotos({ order, verse }), signal)),
     );
     if (state.work.result !== result) return tell(say("changed"));
-    writingOthers.abort();
-    change({ result: { ...result, order, verses, choices: {} } }, "script");
+    const id = newId();
+    change({ result: { ...result, id, order, verses, choices: {} } }, "script");
+    writeOthers(id, withPhotos(order), verses.length);
   });
 }
 
@@ -48,19 +50,29 @@ export function write() {
     const [id, order] = [newId(), orderOf(state)];
     const sent = withPhotos(order);
     /** @type {Verse} */
-    const verse = await ask("write", sent, signal, hear);
+    const verse = await ask("write", sent, signal, (news) => {
+      const isFirst = news.lines && !state.arriving;
+      hear(news);
+      if (isFirst) showResult();
+    });
     change({ result: { id, order, verses: [verse], chosen: 0, choices: {} } });
-    set({ editing: null });
-    document.getElementById("result")?.scrollIntoView({ block: "start" });
-    writeOthers(id, sent).catch(() => {}); // the poem stands without them
+    set({ editing: null, arriving: null });
+    showResult();
+    writeOthers(id, sent, 1);
   });
 }
 
-/** One at a time, so that whatever else is asked need not wait for all. @type {(id: string, order: object) => Promise<void>} */
-async function writeOthers(id, order) {
+const showResult = () => document.getElementById("result")?.scrollIntoView({ block: "nearest" });
+
+/** One at a time, so that whatever else is asked need not wait for all.
+ * @type {(id: string, order: object, count: number) => Promise<void>} */
+async function writeOthers(id, order, count) {
   const { signal } = (writingOthers = new AbortController());
-  for (let count = 1; count < state.server.limits.alternatives; count++)
-    addVerse(id, await ask("write", order, signal));
+  try {
+    for (; count < state.server.limits.alternatives; count++) addVerse(id, await ask("write", order, signal));
+  } catch {
+    // The poem stands without them.
+  }
 }
 
 /** @type {(result: Result, chosen: number) => void} */
@@ -69,14 +81,14 @@ export function chooseVerse(result, chosen) {
   set({ editing: null });
 }
 
-/** Every form that the line has had stays among its choices. @type {(result: Result, at: number) => void} */
+/** Every form that the line has had stays among its choices. @type {(asked: Result, at: number) => void} */
 export const rewrite = (asked, at) =>
   run(say("writing"), async (signal) => {
     const { order, verse } = writtenOf(asked);
     /** @type {Line[]} */
     const lines = await ask("rewrite", { order: withPhotos(order), verse, line: at }, signal, hear);
     const { result } = state.work;
-    if (result?.order !== asked.order || result.chosen !== asked.chosen) return tell(say("changed"));
+    if (result?.id !== asked.id || result.chosen !== asked.chosen) return tell(say("changed"));
     const former = [...(result.choices[at] ?? []), writtenOf(result).verse.lines[at]];
     const all = [...former, ...lines].filter(
       (one, place, row) => row.findIndex(({ text }) => text === one.text) === place,
@@ -149,7 +161,7 @@ export const drawCard = (result) =>
   run(say("drawing"), async (signal) => {
     const { order, verse } = writtenOf(result);
     const [{ square, columns, pinyin }, styled] = [state.shown, current(result, state.styled)];
-    const lines = verse.lines.map((line, at) => ({ ...line, text: styled?.[at] ?? line.text.replace(LAST_MARK, "") }));
+    const lines = verse.lines.map((line, at) => ({ ...line, text: styled?.[at] ?? line.text }));
     const isChinese = order.language === "zh";
     const design = { size: square ? "square" : "portrait", columns: columns && isChinese, pinyin: pinyin && isChinese };
     /** @type {string} */

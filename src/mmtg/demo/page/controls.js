@@ -9,7 +9,8 @@ const source = (event) => /** @type {HTMLInputElement} */ (event.target);
 /** @type {(label: Child, onclick: () => void, props?: Props) => View} */
 export const button = (label, onclick, props) => h("button", { type: "button", onclick, ...props }, label);
 
-/** Its sign is drawn by the style sheet, so it is never selected. @type {(sign: string, label: string, onclick: () => void, props?: Props) => View} */
+/** Its sign is drawn by the style sheet, so it is never selected.
+ * @type {(sign: string, label: string, onclick: () => void, props?: Props) => View} */
 export const iconButton = (sign, label, onclick, props) =>
   button("", onclick, { class: "icon", "data-sign": sign, "aria-label": label, title: label, ...props });
 

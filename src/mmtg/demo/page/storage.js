@@ -9,6 +9,7 @@ const PREFIX = "data:image/jpeg;base64,";
 const photos = new Map();
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
+let known = ""; // what this tab last saved or adopted. To save it again would undo another tab's later change
 
 export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
@@ -26,7 +27,8 @@ export function keepPhoto(key, jpeg) {
 
 /** @type {(saved: Saved) => void} */
 export function save({ wording, work, past, future, shown, count }) {
-  localStorage.setItem(KEY, JSON.stringify({ wording, work, past, future, shown, count }));
+  const text = JSON.stringify({ wording, work, past, future, shown, count });
+  if (text !== known) localStorage.setItem(KEY, (known = text));
 }
 
 /** @type {() => Promise<Saved?>} */
@@ -35,6 +37,7 @@ export async function load() {
   for (const key of saved ? photosOf(saved) : []) {
     if (!photos.has(key)) photos.set(key, await inStore((store) => store.get(key)));
   }
+  known = JSON.stringify(saved);
   return saved;
 }
 
