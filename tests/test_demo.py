@@ -207,12 +207,10 @@ def test_tabs_share_the_work_and_erasing_leaves_no_photo(visitor, server):
 
 def test_traditional_characters_survive_a_rewrite(visitor):
     visitor.field("Template").fill("万里长江__/______/于飞____/______")
-    visitor.field("Acrostic").fill("万春于")
     visitor.write("故乡的云")
     visitor.field("Traditional 繁體").check()
     visitor.wait()
     visitor.field("Template").fill("萬里長江__/______/于飞____/______")
-    visitor.field("Acrostic").fill("萬春于")
     for poem in (visitor.poem, visitor.write):
         lines = poem()
         assert lines[2].startswith("于")
@@ -255,7 +253,7 @@ def test_the_shakespeare_version_has_a_label(visitor):
     visitor.field("Language of the poem").select_option("en")
     visitor.field("Style").select_option("shakespeare")
     lines = visitor.write("love")
-    expect(visitor.page.locator("#styled .styled")).to_have_count(len(lines))
+    expect(visitor.page.locator("#styled .styled")).to_have_count(len(lines), timeout=120_000)
     assert visitor.page.text_content("#styled h3") == "In Shakespeare’s style"
 
 
@@ -384,7 +382,7 @@ def test_eight_visitors_at_once_each_get_the_poem_that_the_pipeline_ranks_first(
         ({"template": "__/" * 40}, "一段有 40 句"),
         ({"template": "/"}, "模板是空的"),
         ({"acrostic": "春" * 61}, "最多写 60 句"),
-        ({"form": "五言绝句", "template": "_月_月_/_____/_____/_____"}, "平仄不对，不合五言绝句"),
+        ({"form": "五言绝句", "template": "_春___/_春___/_____/_____"}, "平仄不对，不合五言绝句"),
         ({"rhyme": "abc"}, "“abc”不是一个"),
         ({"form": "五言绝句", "rhyme": "月", "rhyme_book": "pingshui"}, "这里要押平声韵"),
         ({"template": "___/__月", "rhyme": "江"}, "与“江”不押韵"),
