@@ -207,7 +207,7 @@ def test_tabs_share_the_work_and_erasing_leaves_no_photo(visitor, server):
 
 def test_traditional_characters_survive_a_rewrite(visitor):
     visitor.field("Template").fill("万里长江__/______/于飞____/______")
-    visitor.write("故乡的云")
+    visitor.write("故乡")
     visitor.field("Traditional 繁體").check()
     visitor.wait()
     visitor.field("Template").fill("萬里長江__/______/于飞____/______")
@@ -216,7 +216,7 @@ def test_traditional_characters_survive_a_rewrite(visitor):
         assert lines[2].startswith("于")
         assert lines[0].startswith("萬里長江")
         assert visitor.rewrite(2)[::2] == lines[::2]
-        assert visitor.title.text_content() == "故鄉的雲"
+        assert visitor.title.text_content() == "故鄉"
 
 
 def test_options_reach_the_poem_and_go_with_a_language_that_lacks_them(visitor):
