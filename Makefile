@@ -20,7 +20,7 @@ picture: .venv/installed
 	$(BIN)/python scripts/demo_picture.py
 
 lint-page:
-	npx -y -p typescript@5 tsc --noEmit --checkJs --strict --noUnusedLocals --target es2022 src/mmtg/demo/page/main.js
+	npx -y -p typescript@5 tsc --noEmit --checkJs --strict --noUnusedLocals --target esnext --module esnext src/mmtg/demo/page/main.js
 	npx -y prettier@3 --print-width 120 --check src/mmtg/demo/page/*.js
 
 # mypy and import-linter cannot follow the mapping of folders to packages, so they read an installed copy.
