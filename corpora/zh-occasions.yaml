@@ -1,6 +1,7 @@
 # The occasions of the plain style, and the words that a poem must not use. Model-written.
 #
 # An occasion has its Chinese `names`, and the words to `avoid` on that day. What the user types lifts a word's ban.
+# One of its `signs` in the topic settles the occasion, and a later occasion's sign goes before an earlier one's.
 occasions:
   birthday: {names: 生日 祝寿, avoid: &happy 死 坟 墓 愁 悲 哀 恨 哭 孤 冷清 凄 离别 分手 不在 再也 走了 走后 生前 天堂 想家 怀念 菊花 白花 枯 废墟}
   wedding: {names: 婚礼 结婚, avoid: *happy}
@@ -16,9 +17,12 @@ occasions:
   pet: {names: 宠物, avoid: *living}
   everyday: {names: 日常, avoid: *living}
   season: {names: 季节 时令, avoid: *living}
-  encouragement: {names: 鼓励 加油, avoid: *living}
+  encouragement: {names: 鼓励 加油, signs: 早日康复 住院 失败 失恋 落榜 被裁, avoid: *living}
   thanks: {names: 感谢, avoid: *living}
-  remembrance: {names: 怀念 悼念, avoid: 快乐 欢 喜 开心 开怀 祝 哈哈 幸福 健康 安康 长寿 加油 恭 死}
+  remembrance: {names: 怀念 悼念, signs: 悼 去世 过世 离世 逝世 病逝 已故 忌日 祭日 扫墓 上坟 祭奠 葬礼 追思 缅怀 安息 在天之灵 汪星球 去汪星 回汪星 去喵星 回喵星, avoid: 快乐 欢 喜 开心 开怀 祝 哈哈 幸福 健康 安康 长寿 加油 恭 死}
+
+# Without a sign, a remembrance is inferred only from a topic that has one of these.
+hints_of_loss: 走了 走后 走好 怀念 纪念 清明 不在 再见 离开 生前 天堂 天上 留下 周年
 
 # Whom and what a poem may speak of only if the user did. Before `|` are its words, and after it more that ask for it.
 only_if_asked:

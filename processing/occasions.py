@@ -10,17 +10,19 @@ from .texts import normalize_text
 
 USUAL_OCCASION = "everyday"
 _LEAST_PROBABILITY = 0.35
-_MOURNING, _LEAST_FOR_MOURNING = "remembrance", 0.85  # to mourn the living is the worst mistake
+_MOURNING, _LEAST_FOR_MOURNING = "remembrance", 0.5  # to mourn the living is the worst mistake
 
 
 class Occasion(TypedDict):
     names: list[str]
+    signs: list[str]  # words that settle it
     avoid: list[str]
 
 
 class OccasionTable(TypedDict):
     occasions: dict[str, Occasion]
     only_if_asked: list[tuple[list[str], list[str]]]  # words, and others that ask for them
+    hints_of_loss: list[str]  # without one of them, the cues infer no remembrance
     cues: list[str]
     weights: Packed  # (cues, occasions by name): a logistic regression on the corpus's titles
 
@@ -41,12 +43,14 @@ class Occasions:
         raise ValueError(f"There is no occasion {name}. Choose one of: {', '.join(self.names)}.")
 
     def infer(self, text: str) -> str:
-        if named := [name for name in self.names if name in text.lower().split()]:
-            return named[0]
+        for name, occasion in reversed(self._table["occasions"].items()):
+            if name in text.lower().split() or any(sign in text for sign in occasion["signs"]):
+                return name
         found = [self._weights[cue] for cue in sorted(set(cues_of(text))) if cue in self._weights]
         logits = np.sum([np.zeros(len(self.names)), *found], 0)
         odds = np.exp(logits - logits.max())
-        if _MOURNING in self.names and odds[self.names.index(_MOURNING)] < _LEAST_FOR_MOURNING * odds.sum():
+        least = _LEAST_FOR_MOURNING if any(hint in text for hint in self._table["hints_of_loss"]) else np.inf
+        if _MOURNING in self.names and odds[self.names.index(_MOURNING)] < least * odds.sum():
             odds[self.names.index(_MOURNING)] = 0
         return self.names[odds.argmax()] if odds.max() >= _LEAST_PROBABILITY * odds.sum() else USUAL_OCCASION
 

@@ -17,6 +17,7 @@ PLAIN, LYRIC, CLASSICAL = "plain", "lyric", "classical"
 STEP_TOKEN, LYRIC_TOKEN = "<|step|>", "<|lyric|>"
 LONGEST_TOPIC = 20
 _LONGEST_WORD = 4
+_A_NAME = 0.5  # the worth of a word that the tables lack
 _WORDS_OF_A_TEXT = 2
 _READ_OF_A_TEXT = 200
 
@@ -26,7 +27,7 @@ class PlainTables(TypedDict):
     subjects: SubjectTable
     fewest_uses: int  # of a subject that the model is asked to write
     occasions: OccasionTable
-    keywords: dict[str, float]  # of the corpus's titles that hold each, the share whose poem does too
+    keywords: dict[str, float]  # the words of the corpus's titles, with what each is worth in a poem
     function_characters: str
 
 
@@ -42,7 +43,7 @@ class PlainStyle:
     def __init__(self, tables: PlainTables) -> None:
         self.tables = tables
         self.occasions = Occasions(tables["occasions"])
-        # A thing that can be seen counts before any other word, and a longer word before a part of it.
+        # A thing that can be seen counts before any other word.
         self._worth = tables["keywords"] | {word: float(len(word)) for word in tables["subjects"]["words"]}
 
     @cached_property
@@ -52,17 +53,22 @@ class PlainStyle:
     def words_of(self, text: str) -> list[str]:
         """The words of a simplified text that should arrive in the poem, the weightiest first.
 
-        After those that the tables know come the short stretches between function words, which may be names.
+        The longest known words are taken out first. Short stretches between function words are left, such as names.
         """
-        rest, words = spell_numbers(text[:_READ_OF_A_TEXT]), list[str]()
-        pieces = [rest[at : at + size] for size in range(_LONGEST_WORD, 1, -1) for at in range(len(rest) - size + 1)]
-        for piece in sorted((one for one in pieces if one in self._worth), key=lambda one: -self._worth[one]):
+        rest, words = spell_numbers(text[:_READ_OF_A_TEXT]), dict[str, float]()
+        pieces = [rest[at : at + size] for size in range(2, _LONGEST_WORD + 1) for at in range(len(rest) - size + 1)]
+        for piece in sorted(filter(self._worth.__contains__, pieces), key=lambda one: (-len(one), -self._worth[one])):
             if piece in rest:
-                words.append(piece)
-                rest = rest.replace(piece, " ")
+                word = max(piece, piece[:2], key=lambda one: self._worth.get(one, 0))  # poems say 元宵 for 元宵节
+                words[word], rest = self._worth[word], rest.replace(piece, " ")
         stretches = self._stretches(rest)
-        words += [one for one in stretches if 1 < len(one) <= _LONGEST_WORD or one in self._worth]
-        return (words or [one[-2:] for one in reversed(stretches)])[:_WORDS_OF_A_TEXT]
+        words |= {
+            one: self._worth.get(one, _A_NAME)
+            for one in stretches
+            if 1 < len(one) < _LONGEST_WORD or one in self._worth
+        }
+        best = sorted(filter(words.get, words), key=lambda one: -words[one])
+        return (best or [*words] or [one[-2:] for one in reversed(stretches)])[:_WORDS_OF_A_TEXT]
 
     def prompt(self, style: str, occasion: str, topic: str, steps: Sequence[Sequence[str]]) -> list[str]:
         """The tokens before START."""

@@ -1,7 +1,9 @@
 """The processor's tables of the plain style, from the corpus and from the lists of subjects and occasions."""
 
-from collections import Counter, defaultdict
+import math
+from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -18,15 +20,19 @@ from mmtg.processing.packing import pack
 from mmtg.processing.plain import LYRIC_TOKEN, PLAIN, STEP_TOKEN, PlainTables, han_only, occasion_token
 from mmtg.processing.processing_mmtg import FORMAT_VERSION, MMTGProcessor
 from mmtg.processing.subjects import SubjectTable
+from mmtg.reading import read_words
 from mmtg.training.recipe import Plain
 
 from .corpus import PlainPoem
 from .subject_rows import embed_subjects
 
-_FUNCTION_CHARACTERS = "的了着在和与跟给把被是很真最太都也就还又再我你他她它们这那有去来到吃啦呀吧吗呢个一"
+_FUNCTION_CHARACTERS = (
+    "的了着在和与跟给把被是很真最太都也就还又再我你他她它们这那有去来到吃啦呀吧吗呢个一祝送陪想要看带为向从对过走场之"
+)
 _FEWEST_TITLES = 4
-_LEAST_ARRIVAL = 0.3
-_MOST_BOUND = 0.6  # a piece that nearly always has the same neighbour is only part of a word
+_LEAST_ARRIVAL = 0.2
+_NATS_OF_A_WORD = 5  # so that a keyword is worth less than a subject
+_FAINTEST_CUE = 0.25
 _CUE_DECAY = 0.5
 
 
@@ -78,7 +84,7 @@ def _subjects(path: Path, poems: Sequence[PlainPoem], encoder: Encoder, image_me
 def _occasions(path: Path, poems: Sequence[PlainPoem]) -> OccasionTable:
     listed = yaml.safe_load(read_text(path))
     occasions = {
-        name: Occasion(names=one["names"].split(), avoid=one["avoid"].split())
+        name: Occasion(names=one["names"].split(), signs=one.get("signs", "").split(), avoid=one["avoid"].split())
         for name, one in listed["occasions"].items()
     }
     if unknown := {poem.occasion for poem in poems} - occasions.keys():
@@ -96,8 +102,14 @@ def _occasions(path: Path, poems: Sequence[PlainPoem]) -> OccasionTable:
     ).reshape(-1, 2)
     features = sparse.csr_array((np.ones(len(cells)), tuple(cells.T)), shape=(len(poems), len(cues)))
     targets = np.eye(len(occasions))[[sorted(occasions).index(poem.occasion) for poem in poems]]
+    weights = _regress(features, targets)
+    kept = np.ptp(weights, axis=1) >= _FAINTEST_CUE
     return OccasionTable(
-        occasions=occasions, only_if_asked=groups, cues=cues, weights=pack(_regress(features, targets))
+        occasions=occasions,
+        only_if_asked=groups,
+        hints_of_loss=listed["hints_of_loss"].split(),
+        cues=[*compress(cues, kept)],
+        weights=pack(weights[kept]),
     )
 
 
@@ -116,23 +128,16 @@ def _regress(features: sparse.csr_array, targets: np.ndarray) -> np.ndarray:
 
 
 def _keywords(poems: Sequence[PlainPoem]) -> dict[str, float]:
-    """The words that poets take from their titles, each with how often they do."""
+    """The words of the titles. One is worth more the more often its poems have it, and the rarer it is in others."""
     asked, arrived = Counter[str](), Counter[str]()
-    neighbours: dict[str, Counter[str]] = defaultdict(Counter)
     for title, lines in {han_only(poem.title): "/".join(poem.lines) for poem in poems}.items():
-        for size in (2, 3):
-            for start in range(len(title) - size + 1):
-                word = title[start : start + size]
-                asked[word] += 1
-                arrived[word] += word in lines
-                neighbours[word].update(
-                    mark + one for mark, one in zip("<>", (title[:start][-1:], title[start + size :][:1])) if one
-                )
-    return {
-        word: round(arrived[word] / count, 2)
-        for word, count in asked.items()
-        if count >= _FEWEST_TITLES
-        and arrived[word] >= _LEAST_ARRIVAL * count
-        and max(neighbours[word].values(), default=0) <= _MOST_BOUND * count
-        and not set(word) & set(_FUNCTION_CHARACTERS)
-    }
+        for word in (one.text for one in read_words(title) if len(one.text) > 1):
+            asked[word] += 1
+            arrived[word] += word in lines
+    everything = "/".join(line for poem in poems for line in poem.lines)
+
+    def worth(word: str) -> float:
+        share, usual = arrived[word] / asked[word], (everything.count(word) + 1) / len(poems)
+        return round(max(share * math.log(share / usual) / _NATS_OF_A_WORD, 0), 2) if share >= _LEAST_ARRIVAL else 0
+
+    return {word: worth(word) for word, count in asked.items() if count >= _FEWEST_TITLES}
