@@ -130,12 +130,8 @@ def new_pairs(evidence: Evidence) -> torch.Tensor:
 
 
 @scorer(0.0)
-def new_triples(evidence: Evidence) -> torch.Tensor:
-    return _new_runs(evidence, 3)
-
-
-@scorer(0.0)
 def new_quadruples(evidence: Evidence) -> torch.Tensor:
+    """The same for runs of four, of which a sound line still has a few."""
     return _new_runs(evidence, 4)
 
 
@@ -184,23 +180,9 @@ def facing_likeness(first: torch.Tensor, second: torch.Tensor, model: MMTGGenera
 
 
 @scorer(0.0)
-def worst_tokens(evidence: Evidence) -> torch.Tensor:
-    """The mean over lines of the highest surprise after a line's first token. One wrong word spoils a line."""
-    return pad(evidence.by_line(evidence.surprise)[..., 1:], (0, 1)).amax(-1).mean(-1)
-
-
-@scorer(0.0)
 def fresh_openings(evidence: Evidence) -> torch.Tensor:
     """The mean surprise of a line's first token, up to a limit. Likelihood alone would open every wish alike."""
     return evidence.by_line(evidence.surprise)[..., 0].clamp(max=_FRESH_ENOUGH).mean(-1)
-
-
-@scorer(0.0)
-def stutter(evidence: Evidence) -> torch.Tensor:
-    """For each line, the tokens that it has used before. A doubled word, such as 慢慢, is no fault."""
-    lines = evidence.by_line()
-    same = (lines[..., None] == lines[..., None, :]) & (lines[..., None] >= 0)
-    return same.tril(-2).any(-1).sum(-1).float().mean(-1)
 
 
 def _new_runs(evidence: Evidence, size: int) -> torch.Tensor:

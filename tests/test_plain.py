@@ -214,7 +214,7 @@ def test_the_filter_knows_every_line_it_was_given_and_few_others():
     assert learnt.holds(torch.nn.functional.pad(given, (0, 3), value=-1)).all()
     assert learnt.holds(others).float().mean() < 0.03
     spliced = torch.cat([given[:-1, :4], given[1:, 4:]], 1)
-    assert [int(learnt.new_runs(spliced, size).mode().values) for size in (2, 3, 4)] == [1, 2, 3]
+    assert [int(learnt.new_runs(spliced, size).mode().values) for size in (2, 4)] == [1, 3]
 
 
 def test_a_model_trained_further_on_other_poems_writes_those_by_default(folder, dataset, tmp_path):

@@ -32,7 +32,7 @@ _FUNCTION_CHARACTERS = (
 _FEWEST_TITLES = 4
 _LEAST_ARRIVAL = 0.2
 _NATS_OF_A_WORD = 5  # so that a keyword is worth less than a subject
-_FAINTEST_CUE = 0.25
+_FAINTEST_CUE = 0.4
 _CUE_DECAY = 0.5
 
 

@@ -12,6 +12,7 @@ from mmtg.data.folder import EPassages
 from mmtg.data.passages import Work
 from mmtg.loading.adapters import BASE
 from mmtg.modeling.options import Keywords
+from mmtg.processing.plain import PLAIN
 from mmtg.publishing.cards import language_of, record_in_card, write_card
 from mmtg.publishing.exporting import prepare_to_save
 from mmtg.sources import is_hub_id
@@ -132,6 +133,7 @@ def _plain_datasets(
 ) -> Keywords:
     settings, share = (maker.processor, maker.config.embedding_size, seed), recipe.plain.classical_share
     learnt = [poem for poem in plain if not poem.is_held_out]
+    learnt += [poem for poem in reversed(learnt) if poem.style == PLAIN][: recipe.plain.stressed_poems] * 2
     train = PlainDataset(learnt, *settings, TextDataset(works, maker, seed, round(len(learnt) * share / (1 - share))))
     validation: dict[str, EpochDataset] = {"dataset": TextDataset(split_works(data, "validation"), maker, seed)}
     for style in sorted({poem.style for poem in plain if poem.is_held_out}):

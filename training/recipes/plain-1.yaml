@@ -25,7 +25,17 @@ generation:
   search: line
   candidates: 32
   beginnings: 4
-  score_weights: {fit: 0, step_words: 1.5, topic_words: 0.5, echo: -0.6, new_pairs: -0.2, new_triples: -0.15}
+  score_weights:
+    fit: 0
+    repetition: -6
+    step_words: 1.5
+    topic_words: 0.5
+    echo: -0.6
+    recital: -0.6
+    new_pairs: -0.4
+    new_quadruples: -0.2
+    forced_endings: -0.2
+    fresh_openings: 0.05
   styles:
     classical:
       {temperature: 0.9, top_k: 10, reuse_penalty: 2.0, reading_bias: 6.0, search: stanza, candidates: 6, score_weights: {}}
