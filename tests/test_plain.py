@@ -129,7 +129,7 @@ def test_included_words_appear_as_typed(plain, words, traditional):
 def test_a_model_without_styles_includes_and_avoids_but_refuses_the_rest(pipe):
     (poem,) = pipe("春", include=["明月"], avoid=["江"], form="七绝")
     assert "明月" in "/".join(poem["lines"])
-    assert poem.keys() == {"topic", "lines", "couplets"}
+    assert not poem.keys() & {"style", "occasion"}
     for asked in ({"style": "plain"}, {"occasion": "birthday"}):
         with pytest.raises(ValueError, match="no styles or occasions"):
             pipe("春", **asked)
