@@ -25,7 +25,7 @@ generation:
   search: line
   candidates: 32
   beginnings: 4
-  score_weights:
+  score_weights: &weights
     fit: 0
     repetition: -6
     step_words: 1.5
@@ -37,6 +37,8 @@ generation:
     forced_endings: -0.2
     fresh_openings: 0.05
   styles:
+    lyric:
+      score_weights: {<<: *weights, recital: -0.4, new_quadruples: -0.3, forced_endings: -0.05}
     classical:
       {temperature: 0.9, top_k: 10, reuse_penalty: 2.0, reading_bias: 6.0, search: stanza, candidates: 6, score_weights: {}}
 

@@ -2,9 +2,9 @@
 base: plain-2.yaml
 output_dir: runs/plain-3
 start_from: runs/plain-2
-plain_poems: [22000, NP]
-stressed_poems: NS
-lyric_poems: NL
+plain_poems: [22000, 51945]
+stressed_poems: 3008
+lyric_poems: 16346
 classical_share: 0.12
 epoch_size: 1344
 
@@ -28,6 +28,6 @@ card: |
   The model writes Chinese in three styles: plain verse for everyday occasions, modern lyrics, and classical verse. It
   was trained from scratch, by the recipes `starter-base` and `starter`, on 197,927 Tang and Song poems and 19,285 Song
   lyrics from [chinese-poetry](https://github.com/chinese-poetry/chinese-poetry), all in the public domain. The recipes
-  `plain-1` to `plain-3` then taught it 48,937 poems and 14,996 lyrics that are model-written for this project. Its only
+  `plain-1` to `plain-3` then taught it 51,945 poems and 16,346 lyrics that are model-written for this project. Its only
   pictures were 407 openly licensed photos from TensorFlow's flower photos, CID22, GB82, and the Fedora and Budgie
   backgrounds, which the dataset `e-passages` credits one by one.
