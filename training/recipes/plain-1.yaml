@@ -18,27 +18,27 @@ vocabulary_size: 4600
 table_size: 0  # the classical style goes on reading pictures as classical characters
 
 generation:
-  temperature: 0.8
+  temperature: 0.6
   top_k: 12
   reuse_penalty: 0.5
   reading_bias: 0.0
   search: line
-  candidates: 32
-  beginnings: 4
+  candidates: 64
+  beginnings: 8
   score_weights: &weights
     fit: 0
-    repetition: -6
-    step_words: 1.5
-    topic_words: 0.5
-    echo: -0.6
-    recital: -0.6
+    repetition: -3
+    step_words: 1.2
+    topic_words: 0.4
+    echo: -0.5
+    recital: -0.3
     new_pairs: -0.4
-    new_quadruples: -0.2
-    forced_endings: -0.2
-    fresh_openings: 0.05
+    new_quadruples: -0.12
+    forced_endings: -0.15
+    fresh_openings: 0.1
   styles:
     lyric:
-      score_weights: {<<: *weights, recital: -0.4, new_quadruples: -0.3, forced_endings: -0.05}
+      score_weights: {<<: *weights, recital: -0.25, new_quadruples: -0.22, forced_endings: -0.05}
     classical:
       {temperature: 0.9, top_k: 10, reuse_penalty: 2.0, reading_bias: 6.0, search: stanza, candidates: 6, score_weights: {}}
 
