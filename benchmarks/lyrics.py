@@ -23,7 +23,7 @@ from mmtg.processing.texts import normalize_text
 from mmtg.training.plain.corpus import PlainPoem, read_plain_poems
 
 CORPUS = Path(__file__).parents[1] / "corpora" / "zh-lyrics.jsonl.gz"
-INPUTS, SAMPLES, ORDERED_INPUTS, SONGS = 40, 3, 10, 300
+INPUTS, SAMPLES, ORDERED_INPUTS, SONGS = 30, 2, 6, 300
 
 
 def write(pipe, inputs, **options):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from mmtg.data.embedding_cache import CachedEncoder
 from mmtg.data.tables import read_rows
 from mmtg.modeling.pipeline_mmtg import MMTGPipeline
 from mmtg.processing.pictures import check_picture
@@ -32,7 +33,8 @@ def read_asked(path: Path, photos: Path) -> list[Asked]:
 
 
 def system_entries(name: str, pipe: MMTGPipeline, asked: Sequence[Asked], **options: object) -> list[Entry]:
-    written = pipe([{"topic": one.topic, "images": one.images} for one in asked], **options)
+    inputs = [{"topic": one.topic, "images": one.images} for one in asked]
+    written = pipe(inputs, encoder=CachedEncoder(pipe.processor.clip, exact=True), **options)
     return [Entry(name, one.topic, one.shows, poems[0]["lines"]) for one, poems in zip(asked, written)]
 
 
