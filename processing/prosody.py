@@ -172,7 +172,8 @@ class Prosody:
         self.tune_uses = tables.get("tune_uses", {})
         self.usual_tones = tables.get("usual_tones", "")
         self.has_rhymes = bool(tables.get("rhymes"))
-        self.old_books = tables.get("books", {})
+        # The strictest comes first, whatever order the JSON was saved in.
+        self.old_books = dict(sorted(tables.get("books", {}).items(), key=lambda book: -len(book[1]["names"])))
         self._book_names = tables.get("book_names", {})
         own = Book(OWN_BOOK, tables.get("system", ""), self.rhymes, self.tones, names=tables.get("rhyme_names", ()))
         self._books = {OWN_BOOK: replace(own, once_oblique=tables.get("once_oblique", ""))}

@@ -6,6 +6,7 @@ from parts import random_picture
 from PIL import Image
 
 from mmtg.processing import pictures
+from mmtg.processing.album import sorted_steps
 from mmtg.processing.folders import list_pictures
 from mmtg.processing.pictures import check_picture, open_picture
 from mmtg.processing.request import make_request
@@ -191,3 +192,11 @@ def test_an_undated_photo_is_named_and_stays_beside_its_neighbour(tmp_path):
     days = {"a": None, "b": "2024:05:03", "c": "2024:05:01", "d": "0000:00:00", "e": "2024:05:02"}
     with pytest.warns(UserWarning, match=r"No date is recorded in \S*a.jpg, \S*d.jpg\."):
         assert by_time(tmp_path, {name: (day and f"{day} 12:00:00", None) for name, day in days.items()}) == "cdeab"
+
+
+def test_pictures_without_any_date_keep_the_order_of_their_names(tmp_path):
+    paths = [tmp_path / f"{name}.png" for name in "bca"]
+    for path in paths:
+        Image.new("RGB", (4, 4)).save(path)
+    with pytest.warns(UserWarning, match="No date"):
+        assert sorted_steps(paths, "time") == [2, 0, 1]

@@ -68,9 +68,9 @@ def test_poems_follow_the_photos_and_fall_to_chance_when_those_are_shuffled(star
 @needs_encoder
 @pytest.mark.parametrize("style", ["plain", "lyric"])
 def test_a_poem_has_its_photos_its_note_and_its_topic_in_todays_words(starter, style):
-    photos = [PHOTOS / "moon.jpg", None, PHOTOS / "sea.jpg"]
+    photos = [PHOTOS / "moon.jpg", None, PHOTOS / "rain.jpg"]
     (poem,) = starter(topic="爸爸生日", images=photos, text=["", "妈妈包的饺子", ""], style=style, seed=0)
-    assert all(word in couplet for word, couplet in zip(("月", "饺子", "海"), couplets(poem["lines"])))
+    assert all(word in couplet for word, couplet in zip(("月", "饺子", "雨"), couplets(poem["lines"])))
     assert poem["occasion"] == "birthday" and "爸" in "".join(poem["lines"])
 
 
