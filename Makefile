@@ -1,11 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PHOTOS := $(addprefix examples/photos/,moon.jpg sea.jpg snow-mountains.jpg autumn.jpg rain.jpg)
+PHOTOS := $(addprefix examples/photos/,lavender.jpg moon.jpg)
 
 .PHONY: demo test gpu space picture lint lint-page
 
 demo: .venv/installed
-	$(BIN)/mmtg write --topic 故乡 --images $(PHOTOS) --seed 4
+	$(BIN)/mmtg write --topic 妈妈六十岁生日 --images $(PHOTOS) --seed 2
 
 test: .venv/installed
 	$(BIN)/pytest -q -rs

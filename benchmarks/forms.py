@@ -70,7 +70,7 @@ def main(kinds_file: str, photos: str, *corpus: str) -> None:
 
     for name, enforce in (("unconstrained", False), ("enforced", True)):
         inputs = [free[number] | (shapes[number] if enforce else {}) for number in order]
-        written = pipe(inputs, style="classical", seed=0, batch_size=50, candidates=1)
+        written = pipe(inputs, style="classical", seed=0, batch_size=50, search="stanza", candidates=1)
         poems = {number: samples[0] for number, samples in zip(order, written)}
         named = []
         for number, poem in poems.items():

@@ -56,7 +56,13 @@ def main(kinds_file: str, photos: str, out: str, model: str | None = None) -> No
     embedded = dict(zip(paths, encoder.embed_pictures(paths)))
     pictures = [np.stack([embedded[path] for _, path in row]) for row in rows]
     free = [{"embeds": (0 * own[0], own, 0 * own)} for own in pictures]
-    options = {"seed": 0, "batch_size": 30, "candidates": 1, "style": "classical" if pipe.processor.plain else None}
+    options = {
+        "seed": 0,
+        "batch_size": 30,
+        "search": "stanza",
+        "candidates": 1,
+        "style": "classical" if pipe.processor.plain else None,
+    }
 
     check, records = Checker(prosody), []
     for book in (None, *BOOKS):

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from mmtg.data.embedding_cache import CachedEncoder
 from mmtg.data.tables import read_rows
+from mmtg.loading import STARTER
 from mmtg.modeling.pipeline_mmtg import MMTGPipeline
 from mmtg.processing.pictures import check_picture
+from mmtg.processing.processing_mmtg import MMTGProcessor
 
 from .blind_rating import CEILING, CEILING_POEMS, Entry
 
@@ -38,14 +40,16 @@ def system_entries(name: str, pipe: MMTGPipeline, asked: Sequence[Asked], **opti
     return [Entry(name, one.topic, one.shows, poems[0]["lines"]) for one, poems in zip(asked, written)]
 
 
-def ceiling_entries(corpus: Path, seed: int) -> list[Entry]:
-    """Like the requests, they have photos and are no acrostics."""
+def ceiling_entries(corpus: Path, seed: int, in_english: bool = False) -> list[Entry]:
+    """Like the requests, they have photos and are no acrostics. In another language their photos would stand out."""
+    tables = MMTGProcessor.from_pretrained(STARTER).plain if in_english else None
+    english = dict(zip(tables["subjects"]["words"], tables["subjects"]["glosses"])) if tables else {}
     rows = [row for _, row in read_rows(corpus) if row.get("subjects") and not row.get("acrostic")]
     if len(rows) < CEILING_POEMS:
         raise ValueError(
             f"{corpus}: the ceiling needs {CEILING_POEMS} poems with subjects. Give the plain corpus first."
         )
     return [
-        Entry(CEILING, row["title"], row["subjects"], row["lines"])
+        Entry(CEILING, row["title"], [english.get(word, [word])[0] for word in row["subjects"]], row["lines"])
         for row in random.Random(seed).sample(rows, CEILING_POEMS)
     ]

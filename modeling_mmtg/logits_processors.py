@@ -117,6 +117,7 @@ class BannedWords(LogitsProcessor):
 
     def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
         line, written = (values[:, -1:] for values in locate(input_ids, self.config))
+        written = written.clamp(max=self.config.max_line_length)  # a finished row goes on with padding
         ahead = at_lines(self.pins, line)[:, 0].gather(1, written + torch.arange(self.reach + 1, device=scores.device))
         context = torch.cat([pad(input_ids, (self.reach, 0), value=-1)[:, input_ids.shape[1] :], ahead], 1)
         completed = ((self.around == context[:, None]) | self.is_free).all(-1) & (self.tokens >= 0)

@@ -286,3 +286,8 @@ def test_a_lyrics_level_says_how_many_of_its_subjects_are_its_own(plain):
         assert {level: np.mean(found) for level, found in own.items()} == {
             level: {5: 1, 4: 0.5}.get(level, 0) for level in levels
         }
+
+
+def test_a_short_poem_can_wait_for_a_long_one_in_its_batch(plain):
+    poems = plain([{"topic": "春", "lines": count} for count in (2, 8)], avoid="明月", search="stanza", candidates=1)
+    assert [len(own[0]["lines"]) for own in poems] == [2, 8]

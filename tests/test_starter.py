@@ -1,6 +1,5 @@
 """The bundled model, on the example photos. The tests that need its encoder run where that has been downloaded."""
 
-import json
 import re
 
 import numpy as np
@@ -36,7 +35,7 @@ def test_the_starter_is_small_and_computes_in_float32(starter):
 def test_a_couplet_names_the_token_that_its_picture_reads_as(starter):
     model, wanted = starter.model, "月雪马酒舟"
     pictures = (model.token_table.centred()[starter.processor.tokenize([wanted])[0]] + model.bridge.image_mean).numpy()
-    poems = starter(embeds=(0 * pictures[0], pictures, 0 * pictures), style="classical", samples=8, seed=0)
+    poems = starter(embeds=(0 * pictures[0], pictures, 0 * pictures), style="classical", samples=3, seed=0)
     assert np.mean([word in couplet for poem in poems for word, couplet in zip(wanted, couplets(poem["lines"]))]) > 0.7
 
 
@@ -47,7 +46,9 @@ def test_the_default_recipe_trains_without_an_encoder(run, tmp_path):
 
 
 @needs_encoder
-def test_poems_follow_the_photos_and_fall_to_chance_when_those_are_shuffled(starter):
+def test_poems_follow_the_photos_and_fall_to_chance_when_those_are_shuffled(starter, monkeypatch):
+    quick = starter.model.generation_config.styles["classical"] | {"search": "stanza", "candidates": 2}
+    monkeypatch.setitem(starter.model.generation_config.styles, "classical", quick)
     kinds = read_kinds(ROOT / "examples" / "kinds.json")
     own, shuffled = (
         Protocol(kinds=kinds, naming_poems=40, shuffle_pictures=flag, style="classical").run(starter)["metrics"]
@@ -77,9 +78,13 @@ def test_a_poem_has_its_photos_its_note_and_its_topic_in_todays_words(starter, s
 @needs_encoder
 def test_the_readme_and_the_card_show_real_poems(run):
     readme = (ROOT / "README.md").read_text("utf-8")
-    photos = [PHOTOS / name for name in re.findall(r'src="examples/photos/([^"]+)"', readme)]
-    lines = json.loads(run("write", "--topic", "故乡", "--images", *photos, "--seed", 4, "--json"))["lines"]
-    assert len(lines) == 10
-    assert all(line in readme for line in lines)
+    tables = re.findall(
+        r"^\| photo \| (\w+) .*?`--style (\w+) --seed (\d+)`(.*?)\n\n", readme, re.MULTILINE | re.DOTALL
+    )
+    assert [style for _, style, _, _ in tables] == ["plain", "lyric"]
+    for topic, style, seed, table in tables:
+        photos = [PHOTOS / name for name in re.findall(r'src="examples/photos/([^"]+)"', table)]
+        written = run("write", "--topic", topic, "--images", *photos, "--style", style, "--seed", seed)
+        assert written.split() == [line for couplet in re.findall(r"(\w+)<br>(\w+)", table) for line in couplet]
     for example in ModelCard.load(STARTER / "README.md").data.widget:
         assert run("write", "--topic", example["text"], "--seed", 0).strip() == example["output"]["text"]

@@ -40,7 +40,8 @@ generation:
     lyric:
       score_weights: {<<: *weights, recital: -0.25, new_quadruples: -0.22, forced_endings: -0.05}
     classical:
-      {temperature: 0.9, top_k: 10, reuse_penalty: 2.0, reading_bias: 6.0, search: stanza, candidates: 6, score_weights: {}}
+      {temperature: 0.9, top_k: 10, reuse_penalty: 2.0, reading_bias: 6.0, search: line, candidates: 24, beginnings: 3,
+       score_weights: {}}
 
 training:
   per_device_train_batch_size: 16

@@ -60,10 +60,8 @@ def write_blind(args: argparse.Namespace) -> None:
     from mmtg.loading import find_model, load_pipeline
     from mmtg.output import new_files
 
-    asked, entries = (
-        read_asked(args.requests, args.photos or args.requests.parent),
-        ceiling_entries(args.corpus[0], args.seed),
-    )
+    asked = read_asked(args.requests, args.photos or args.requests.parent)
+    entries = ceiling_entries(args.corpus[0], args.seed, all(shown.isascii() for one in asked for shown in one.shows))
     systems = [(style or "starter", find_model(None), style) for style in (None, *args.styles)]
     systems += [(model, find_model(model), None) for model in args.models]
     paths = [args.out, args.out.with_suffix(".key.json")]
