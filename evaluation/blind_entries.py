@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mmtg.data.embedding_cache import CachedEncoder
 from mmtg.data.tables import read_rows
 from mmtg.loading import STARTER
-from mmtg.modeling.pipeline_mmtg import MMTGPipeline
+from mmtg.loading.pipeline import LoadedPipeline
 from mmtg.processing.pictures import check_picture
 from mmtg.processing.processing_mmtg import MMTGProcessor
 
@@ -34,7 +34,7 @@ def read_asked(path: Path, photos: Path) -> list[Asked]:
     return asked
 
 
-def system_entries(name: str, pipe: MMTGPipeline, asked: Sequence[Asked], **options: object) -> list[Entry]:
+def system_entries(name: str, pipe: LoadedPipeline, asked: Sequence[Asked], **options: object) -> list[Entry]:
     inputs = [{"topic": one.topic, "images": one.images} for one in asked]
     written = pipe(inputs, encoder=CachedEncoder(pipe.processor.clip, exact=True), **options)
     return [Entry(name, one.topic, one.shows, poems[0]["lines"]) for one, poems in zip(asked, written)]

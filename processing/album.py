@@ -53,7 +53,8 @@ def _times(pictures: Sequence[Picture | None]) -> Sequence[datetime | None]:
         )
     zoned = sorted((time for time in times if time and time.tzinfo), key=_on_the_clock)
     known = [_in_a_zone(time, zoned) if time else None for time in times]
-    return [*accumulate([next(filter(None, known), None), *known], lambda last, time: time or last)][1:]
+    led: list[datetime | None] = [next(filter(None, known), None), *known]
+    return list(accumulate(led, lambda last, time: time or last))[1:]
 
 
 def _in_a_zone(time: datetime, zoned: Sequence[datetime]) -> datetime:
