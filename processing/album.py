@@ -6,7 +6,6 @@ import warnings
 from bisect import bisect
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from itertools import accumulate
 from operator import itemgetter
 from pathlib import Path
 
@@ -53,8 +52,8 @@ def _times(pictures: Sequence[Picture | None]) -> Sequence[datetime | None]:
         )
     zoned = sorted((time for time in times if time and time.tzinfo), key=_on_the_clock)
     known = [_in_a_zone(time, zoned) if time else None for time in times]
-    led: list[datetime | None] = [next(filter(None, known), None), *known]
-    return list(accumulate(led, lambda last, time: time or last))[1:]
+    last = next(filter(None, known), None)
+    return [last := time or last for time in known]
 
 
 def _in_a_zone(time: datetime, zoned: Sequence[datetime]) -> datetime:
