@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/mmtg write --topic 妈妈六十岁生日 --images $(PHOTOS) --seed 2
 
 test: .venv/installed
-	$(BIN)/pytest -q -rs
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -rs -n 2 --dist loadfile
 
 gpu: .venv/installed
 	$(BIN)/pytest -q -rs -s tests/test_gpu.py
