@@ -18,7 +18,7 @@ from mmtg.processing.plain import CLASSICAL
 
 from .kinds import Kind, covered_kinds, draw_rows
 from .ngram_metrics import LINE_SEPARATOR, ORDERS
-from .perplexity import has_perplexity, perplexity
+from .perplexity import follows_experiences, has_perplexity, perplexities
 from .poem_metrics import CorpusIndex, Lines, Share, grounding, naming, naming_among, repetition, variety
 from .scoring import score_orders, score_samples
 from .statistics import summarise
@@ -26,7 +26,7 @@ from .statistics import summarise
 if TYPE_CHECKING:
     from mmtg.loading import LoadedPipeline
 
-BATCH_SIZE = 64
+BATCH_SIZE = 128
 GROUNDED_SAMPLES = 2
 Shares = dict[str, list[Share]]
 
@@ -39,6 +39,7 @@ class Protocol:
         kinds: Labelled photos, for Naming.
         corpus: For Fluency and Copying. These, Repetition and Variety use Naming's poems if there are any.
         shuffle_pictures: Write each poem from another input's experiences, and score it against its own: the control.
+        reordered: The most inputs for NNR, which writes eleven passages for each.
     """
 
     data: EPassages | None = None
@@ -51,6 +52,8 @@ class Protocol:
     shuffle_pictures: bool = False
     seed: int = 0
     style: str | None = None
+    with_grounding: bool = True
+    reordered: int | None = None
 
     def run(self, pipe: "LoadedPipeline") -> Row:
         """`metrics` with their intervals and each input's value, the test split's `examples`, and `covered_kinds`."""
@@ -73,7 +76,7 @@ class Protocol:
         if self.data and has_perplexity(pipe):
             rows = self._test_rows(self.data)
             inputs = [one | {"style": self.style} for one in self._shuffled([*map(self.data.input_of, rows)])]
-            metrics["perplexity"] = perplexity(pipe, inputs, [row["lines"] for row in rows])
+            metrics |= perplexities(pipe, inputs, [row["lines"] for row in rows])
         control = {"control": True} if self.shuffle_pictures else {}
         return {"metrics": metrics, "examples": examples, "covered_kinds": covered, **control}
 
@@ -99,10 +102,11 @@ class Protocol:
         samples = self._write(pipe, self._shuffled(inputs), samples=self.samples)
         references = [LINE_SEPARATOR.join(row["lines"]) for row in rows]
         scores = score_samples([_joined(group) for group in samples], references, self.with_bertscore)
-        scores |= self._on_orders(pipe, [one for one in inputs if len(one["embeds"][1]) == len(ORDERS[0])])
+        whole = [one for one in inputs if len(one["embeds"][1]) == len(ORDERS[0])]
+        scores |= self._on_orders(pipe, whole[: self.reordered])
         shares |= {name: [Share(value) for value in values] for name, values in scores.items()}
 
-        if data.encoder != WENLAN:
+        if self.with_grounding and data.encoder != WENLAN:
             texts = [text for group in samples for poem in group[:GROUNDED_SAMPLES] for text in couplets(poem)]
             embedded = iter(CachedEncoder(pipe.processor.clip).embed_texts(texts, "Embedding couplets"))
             shares["grounding"] = []
@@ -127,6 +131,8 @@ class Protocol:
 
     def _on_orders(self, pipe: "LoadedPipeline", inputs: list[Row]) -> dict[str, list[float]]:
         """Greedy passages for each order of the experiences. Pictures and texts move together."""
+        if not follows_experiences(pipe):  # every order would give the same passage
+            return {"nnr1": [0.0] * len(inputs), "nnr2": [0.0] * len(inputs)}
         orders = [list(map(int, order)) for order in (sorted(ORDERS[0]), *ORDERS)]
         moved = [
             one | {"embeds": (one["embeds"][0], one["embeds"][1][order], one["embeds"][2][order])}

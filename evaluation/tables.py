@@ -21,6 +21,7 @@ TITLES = {
     "bertscore": "BERTScore",
     "nnr1": "NNR-1",
     "nnr2": "NNR-2",
+    "order": "Order",
     "fluency": "Fluency",
     "copying": "Copying",
     "repetition": "Repetition",

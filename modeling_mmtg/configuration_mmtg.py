@@ -20,6 +20,8 @@ class MMTGConfig(PreTrainedConfig):
         hidden_size: Width of the channels, the fusion and the projector.
         num_heads: Heads of the spanning influence.
         projector_size: Width of the projector's hidden layer, if it is not `hidden_size`.
+        embedding_scale: If set, a model without the bridge takes each embedding less its kind's mean, times this.
+            Linear layers follow, so it can express the same, but it learns in far fewer steps.
         table_dtype: How the token table is stored: `int8` or `float32`.
         inputs: The parts that the encoder takes, of `topic`, `image` and `text`. It ignores the others.
         channel: The sequence model of section 3.1: `gru` or `transformer`.
@@ -60,6 +62,7 @@ class MMTGConfig(PreTrainedConfig):
     hidden_size: int = 512
     num_heads: int = 4
     projector_size: int | None = None
+    embedding_scale: float | None = None
     table_dtype: str = "int8"
 
     inputs: list[str] | tuple[str, ...] = _INPUTS

@@ -59,6 +59,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
     supports_gradient_checkpointing = True
     _supports_sdpa = True
     _supports_flash_attn = True
+    image_mean: torch.Tensor | None
 
     def __init__(self, config: MMTGConfig, decoder: PreTrainedModel | None = None) -> None:
         super().__init__(config)
@@ -72,6 +73,8 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         else:
             inner = config.projector_size or config.hidden_size
             self.projector = nn.Sequential(nn.Linear(config.embedding_size, inner), nn.Tanh(), nn.Linear(inner, width))
+        is_centred = config.embedding_scale and not config.vocabulary_bridge
+        self.register_buffer("image_mean", torch.zeros(config.embedding_size) if is_centred else None)
         encoder_class = AuthorsEncoder if config.authors_variant else ExperienceEncoder
         self.experience_encoder = encoder_class(config, width if self.bridge else config.embedding_size)
         self.plan_embedding = PlanEmbedding(config, width) if config.plan_inputs else None
@@ -140,6 +143,9 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
             images, texts = _mean_step(images, masks.image), _mean_step(texts, masks.text)
         present = torch.cat([masks.topic[:, None], masks.image, masks.text], 1)
         if self.bridge is None:
+            if self.image_mean is not None:
+                topic, texts = self._scaled(topic, self.token_table.mean), self._scaled(texts, self.token_table.mean)
+                images = self._scaled(images, self.image_mean)
             reading, parts = None, torch.cat([topic[:, None], images, texts], 1) * present[..., None]
         else:
             reading = self.bridge(self.token_table, topic, images, texts, present)
@@ -150,6 +156,14 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
             parts = (self.get_input_embeddings()(reading.token_ids) * reading.weights[..., None]).sum(-2)
         parts = parts.to(self.experience_encoder.output.weight.dtype)  # FSDP casts weights, but not the tables
         return Encoding(self.experience_encoder(parts[:, 0], *parts[:, 1:].chunk(2, dim=1), masks), masks, reading)
+
+    def _scaled(self, embeds: torch.Tensor, mean: torch.Tensor) -> torch.Tensor:
+        scale = self.config.embedding_scale
+        return (embeds - mean) * scale if scale else embeds
+
+    def table_inputs(self, token_ids: torch.Tensor) -> torch.Tensor:
+        """The tokens as the projector takes them."""
+        return self._scaled(self.token_table(token_ids), self.token_table.mean)
 
     def _complete_embeds(
         self, topic: torch.Tensor | None, images: torch.Tensor | None, texts: torch.Tensor | None
@@ -182,7 +196,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         """Equation 9: add e_k to the tokens of its own lines. The topic prompt gets none."""
         planned = in_plan(places, plan)[..., None]
         experience = at_lines(experience_embeds, at_lines(plan.line_steps, places.line)) * planned
-        tokens = self.get_input_embeddings()(input_ids) if self.projector is None else self.token_table(input_ids)
+        tokens = self.get_input_embeddings()(input_ids) if self.projector is None else self.table_inputs(input_ids)
         embeds = tokens + (experience if self.config.combination == "add" else tokens * experience)
         if self.projector is not None:
             embeds = self.projector(embeds.to(experience.dtype))

@@ -53,8 +53,10 @@ class Explainer(Generic[PlanT]):
 
     def poems(self, plan: PlanT, stanzas: Sequence[Candidates], count: int) -> list[Poem]:
         """The `count` best. A revision that changes nothing comes last, and none comes twice."""
-        ranks = [*range(max(len(stanza.passages) for stanza in stanzas) if plan.revised else 1)]
-        ranks = sorted(ranks, key=lambda rank: self._lines_at(plan, stanzas, rank) == list(plan.revised))
+        if not plan.revised:
+            return [self._poem(plan, stanzas, 0)]
+        ranks = [*range(max(len(stanza.passages) for stanza in stanzas))]
+        ranks.sort(key=lambda rank: self._lines_at(plan, stanzas, rank) == list(plan.revised))
         return [self._poem(plan, stanzas, rank) for rank in ranks[:count]]
 
     def lines(self, plan: PlanT, tokens: Sequence[int]) -> list[str]:

@@ -35,6 +35,8 @@ class Parts:
 
     encoder: str | None = None
     start_from: str | None = None
+    new_experience_encoder: bool = False
+    fit_projector: bool = False
     decoder: str | Section | None = None
     model: Annotated[Section, MMTGConfig] = field(default_factory=dict)
     processor: Annotated[Section, MMTGProcessor] = field(default_factory=dict)

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -20,7 +21,7 @@ from mmtg.training.actor_critic.stage import compare_sources, train_actor_critic
 from mmtg.training.examples.texts import read_works
 from mmtg.training.poet.phases import train
 from mmtg.training.poet.resuming import compare_data
-from mmtg.training.recipe import ActorCriticRecipe, Recipe, Texts
+from mmtg.training.recipe import ActorCriticRecipe, Recipe, Section, Texts
 from mmtg.training.recipe_file import RECIPES, load_recipe
 from mmtg.training.run_folder import Run
 
@@ -28,16 +29,22 @@ logger = logging.getLogger(__name__)
 
 _FOLDER = RECIPES / "variants"
 _FIRST = ("full", "plan", "wm", "gpt2", "iprompt", "i2p-gan", "images2poem")
+_FIRST += ("paper", "no-alpha", "no-negatives", "no-curriculum", "pairwise")
+_SHARED = ("decoder", "projector")
 _ADVERSARIAL = "actor_critic."
 
 
 def choose_variants(names: Sequence[str] | None, seeds: int = 1, one_seed: Sequence[str] = ()) -> dict[str, int]:
     """Each variant's number of training seeds."""
-    others = sorted({path.name.partition(".")[0] for path in _FOLDER.glob("*.yaml")} - {*_FIRST, "decoder"})
+    others = sorted({path.name.partition(".")[0] for path in _FOLDER.glob("*.yaml")} - {*_FIRST, *_SHARED})
     known = [*_FIRST, *others]
     if unknown := {*(names or ()), *one_seed} - set(known):
         raise ValueError(f"There is no variant {min(unknown)}. Choose from: {', '.join(known)}.")
     return {name: 1 if name in one_seed else seeds for name in names or known}
+
+
+def _model_of(name: str) -> Section:
+    return load_recipe(Recipe, _FOLDER / f"{name}.yaml").parts.model
 
 
 def run_variants(
@@ -70,9 +77,16 @@ def run_variants(
             compare_data(run, recipe, data, works)
             return run.out if run.is_finished else train(recipe, works)
 
+    @cache
+    def shared(name: str) -> Path:
+        if name == "decoder":
+            return trained(name, name, 0, "curriculum=null")
+        return trained(name, name, 0, f"start_from={shared('decoder')}", "pretraining=null")
+
     def variant(name: str, number: int) -> Path:
         folder = f"{name}-seed-{number + 1}" if number else name
-        start, stage = (f"start_from={decoder}", "pretraining=null"), _FOLDER / f"{name}.actor-critic.yaml"
+        first = shared("decoder" if _model_of(name).get("vocabulary_bridge") else "projector")
+        start, stage = (f"start_from={first}", "pretraining=null"), _FOLDER / f"{name}.actor-critic.yaml"
         if not stage.is_file():
             return trained(name, folder, number, *start)
         places = [f"output_dir={out / folder}", f"dataset={dataset}"]
@@ -94,5 +108,4 @@ def run_variants(
                 draft.write_text(json.dumps(result, ensure_ascii=False), encoding="utf-8")
         return json.loads(saved.read_text(encoding="utf-8"))
 
-    decoder = trained("decoder", "decoder", 0, "curriculum=null")
     return {name: over_seeds([evaluated(name, number) for number in range(count)]) for name, count in seeds.items()}

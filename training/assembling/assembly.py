@@ -1,6 +1,7 @@
 """The untrained model and its processor, as a recipe describes them."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -29,7 +30,7 @@ from mmtg.training.recipe import Recipe, Section
 from . import vocabulary
 from .mandarin import mandarin_prosody
 
-VOCABULARIES = ("decoder", "characters", "starter")
+VOCABULARIES = ("decoder", "characters", "starter", "starter-common")
 _EQUALLY_COMMON_WORDS = 1000
 _SHARED_LIMITS = ("max_steps", "max_lines", "max_line_length")
 
@@ -54,6 +55,10 @@ def assemble(recipe: Recipe, data: EPassages | None, works: Works, plain: Sequen
             raise ValueError("The token table has been glossed already. Leave `glosses` out.")
         model.config.token_glosses = recipe.words.glosses
         vocabulary.add_glosses(model, processor)
+    if data and model.image_mean is not None and "embedding_scale" in recipe.parts.model:
+        model.image_mean.copy_(sample_photos(data.image_embeds).mean(0))
+    if recipe.parts.fit_projector:
+        vocabulary.fit_projector(model, counts)
     if model.bridge:
         model.bridge.prior[processor.tokenize([recipe.words.function_words])[0]] = 0
     if not processor.subwords:
@@ -82,7 +87,7 @@ def _begin(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
     if kind not in VOCABULARIES or (kind == "decoder") != isinstance(recipe.parts.decoder, str):
         raise ValueError(
             f"The recipe's vocabulary is {kind}. A pre-trained decoder needs `decoder`, and a new one "
-            "`characters` or `starter`."
+            "`characters`, `starter` or `starter-common`."
         )
     settings: Section = {
         "encoder": data.encoder,
@@ -93,12 +98,12 @@ def _begin(recipe: Recipe, data: EPassages, works: Works) -> Assembly:
     if kind == "decoder":
         tokenizer = AutoTokenizer.from_pretrained(recipe.parts.decoder)
     else:
-        if kind == "starter":
+        if kind != "characters":
             starter, its_processor = _open("starter", data)
             known = vocabulary.table_rows(starter, its_processor)
             settings |= {name: getattr(starter.config, name) for name in ("token_templates", "token_glosses")}
-        size = 0 if known else recipe.words.vocabulary_size
-        tokenizer = vocabulary.character_tokenizer(works, size, _tokens(its_processor) if known else ())
+        size, tokens = (0, _tokens(its_processor)) if kind == "starter" else (recipe.words.vocabulary_size, [])
+        tokenizer = vocabulary.character_tokenizer(works, size, tokens)
 
     limits = {name: settings[name] for name in _SHARED_LIMITS if name in settings}
     processor = MMTGProcessor(tokenizer, data.encoder, data.encoder_revision, **limits | recipe.parts.processor)
@@ -146,6 +151,8 @@ def _continue(recipe: Recipe, data: EPassages | None, works: Works) -> Assembly:
     model, processor = _open(str(recipe.parts.start_from), data, **recipe.parts.model)
     for name, value in recipe.parts.processor.items():
         setattr(processor, name, value)
+    if recipe.parts.new_experience_encoder:
+        model.experience_encoder = MMTGModel(deepcopy(model.config)).experience_encoder
     known, old_size = vocabulary.table_rows(model, processor), len(model.token_table.rows)
     if vocabulary.has_character_tokenizer(processor):
         tokens = [*_tokens(processor), *marker_tokens(recipe.plain)]

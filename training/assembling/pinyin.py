@@ -31,16 +31,22 @@ _SIBILANTS = ("zh", "ch", "sh", "r", "z", "c", "s")
 _FEWEST_PHRASES, _LEAST_SHARE, _SHARE_IN_USE = 3, 0.01, 0.06
 
 
+@cache
+def _readings_in_phrases() -> dict[str, Counter[str]]:
+    in_phrases: dict[str, Counter[str]] = defaultdict(Counter)
+    for phrase, syllables in PHRASES_DICT.items():
+        for character, readings in zip(phrase, syllables):
+            in_phrases[character][readings[0]] += 1
+    return in_phrases
+
+
 def modern_book(tokens: Iterable[str]) -> ProsodyTables:
     """The dictionary gives most characters some obscure reading, so a second reading is judged by its phrases.
 
     One that only a phrase or two have, as 思 has in 于思, does not count. One that few have, as 落 has in 落枕, may be
     read into a poem, but does not keep the model from the usual one.
     """
-    in_phrases: dict[str, Counter[str]] = defaultdict(Counter)
-    for phrase, syllables in PHRASES_DICT.items():
-        for character, readings in zip(phrase, syllables):
-            in_phrases[character][readings[0]] += 1
+    in_phrases = _readings_in_phrases()
     known = {token for token in tokens if len(token) == 1 and ord(token) in PINYIN_DICT}
     characters = sorted(known, key=lambda one: (-in_phrases[one].total(), one))  # a class's first are its examples
     tables = ProsodyTables(system="中华新韵", rhyme_names=[*map(str.__add__, _NUMERALS, RHYMES)])

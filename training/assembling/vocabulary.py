@@ -24,6 +24,7 @@ _GLOSS_TEMPLATE = "a photo of {}"
 _GLOSS_WEIGHT = 1.5  # beside the token's own text
 _SHORTEST_GLOSSED_ROW = 1.2  # times the median row; a long row is a word that can be seen
 _SHARE_OF_CHARACTERS = 0.9  # of a corpus's tokens, for a model that writes characters
+_PROJECTOR_STEPS = 100
 _FIRST_TOKENS = (PAD_TOKEN, START_TOKEN, LINE_TOKEN, END_TOKEN, UNKNOWN_TOKEN, *map(chr, range(32, 127)))
 
 
@@ -105,6 +106,26 @@ def fill_table(
         if text in rows:
             table[index] = rows[text]
     model.token_table.fill(table)
+
+
+def fit_projector(model: MMTGModel, counts: np.ndarray) -> None:
+    """Map the token table to the decoder's own embeddings, the common tokens best, so that it keeps what it knows."""
+    if (projector := model.projector) is None:
+        raise ValueError("A model with the vocabulary bridge has no projector. Leave `fit_projector` out.")
+    ids = torch.arange(len(counts))
+    inputs, targets = model.table_inputs(ids), model.get_input_embeddings()(ids).detach()
+    weights = torch.from_numpy(counts).float().sqrt()
+    weights[model.config.line_token_id] = weights.max()
+    optimizer = torch.optim.LBFGS(projector.parameters(), max_iter=_PROJECTOR_STEPS, line_search_fn="strong_wolfe")
+
+    def error() -> torch.Tensor:
+        optimizer.zero_grad()
+        loss = (projector(inputs) - targets).square().sum(-1) @ weights / weights.sum()
+        loss.backward()
+        return loss
+
+    optimizer.step(error)
+    optimizer.zero_grad()
 
 
 def add_glosses(model: MMTGModel, processor: MMTGProcessor) -> None:

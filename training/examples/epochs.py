@@ -63,7 +63,8 @@ class LevelledDataset(EpochDataset):
 
     A passage has as many items as the widest stage has levels, and they take the levels of the epoch in turn.
     With `rivals`, each negative comes with its passage under a higher level of the epoch.
-    With `size`, an epoch has that many levelled items, and the next goes on where it stopped.
+    With `size`, an epoch has that many levelled items, and the next goes on where it stopped. Every passage comes once
+    before any comes again, in an order that the seed alone decides, so a short run sees the same under any curriculum.
     If there is one dataset of rows, each keeps its own `level`.
     """
 
@@ -88,6 +89,7 @@ class LevelledDataset(EpochDataset):
         self.has_own_levels = len(levels) == 1 and "level" in first.column_names
         self.all_levels = set(first["level"][:] if self.has_own_levels else self.rows)
         self.passage_lengths = np.array([_length(lines) for lines in passages])
+        self.order = np.random.default_rng(seed).permutation(len(passages))
         self.num_levelled = size or len(self.passage_lengths) * schedule.width
 
     def __len__(self) -> int:
@@ -98,7 +100,8 @@ class LevelledDataset(EpochDataset):
             self.extra.epoch = self.epoch
             return self.extra[index - self.num_levelled]
         levels, rng = self.schedule.levels(self.epoch), self.rng(index)
-        passage, level = int(self._passage(np.array(index))), levels[index % len(levels)]
+        passage = int(self._passage(np.array(index)))
+        level = levels[sum(divmod(self.epoch * self.num_levelled + index, len(self.order))) % len(levels)]
         row = self.rows[level][passage]
         example = self.maker.with_experiences(Work(row["topic"], row["lines"]), self.embeds_of(row), rng)
         higher = [other for other in levels if other > level]
@@ -115,7 +118,7 @@ class LevelledDataset(EpochDataset):
         return np.concatenate([lengths, self.extra.lengths()])
 
     def _passage(self, index: np.ndarray) -> np.ndarray:
-        return (self.epoch * self.num_levelled + index) // self.schedule.width % len(self.passage_lengths)
+        return self.order[(self.epoch * self.num_levelled + index) % len(self.order)]
 
 
 class LengthGroupedSampler(Sampler[int]):

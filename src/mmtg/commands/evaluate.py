@@ -38,9 +38,11 @@ def add_to(commands: options.Commands) -> None:
         parser.add_argument("--pool", nargs="+", action="extend", default=[], type=Path, help="pictures for the report")
         parser.add_argument("--inputs", type=options.positive, default=50, help="test inputs (default: 50)")
         parser.add_argument("--samples", type=options.positive, default=10, help="for each input (default: 10)")
+        parser.add_argument("--reordered", type=options.positive, metavar="N", help="inputs for NNR (default: all)")
         parser.add_argument("--poems", type=options.positive, default=200, help="for Naming (default: 200)")
         parser.add_argument("--style", help="for models that have several (default: their own)")
         parser.add_argument("--seed", type=options.seed, default=0)
+        parser.add_argument("--no-grounding", dest="grounding", action="store_false", help="embed no couplets")
         options.add_device(parser)
         options.add_bertscore(parser)
         options.add_overwrite(parser)
@@ -127,4 +129,5 @@ def _protocol(args: argparse.Namespace) -> "Protocol":
     works = Corpus(args.corpus or [], topic_column="").read(Counter(), whole=True)
     corpus = CorpusIndex(work.lines for work in works) if args.corpus else None
     sizes = args.inputs, args.samples, args.poems
-    return Protocol(data, kinds, corpus, *sizes, args.bertscore, args.shuffle_pictures, args.seed, args.style)
+    choices = args.bertscore, args.shuffle_pictures, args.seed, args.style, args.grounding, args.reordered
+    return Protocol(data, kinds, corpus, *sizes, *choices)

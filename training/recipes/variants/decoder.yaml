@@ -1,21 +1,20 @@
 # The language model that every variant starts from. It is pre-trained without experiences.
-vocabulary: starter
+vocabulary: starter-common
+vocabulary_size: 1400
 decoder:
   model_type: llama
-  hidden_size: 192
-  intermediate_size: 512
-  num_hidden_layers: 3
+  hidden_size: 96
+  intermediate_size: 256
+  num_hidden_layers: 2
   num_attention_heads: 3
   max_position_embeddings: 1024
   tie_word_embeddings: true
 model:
-  hidden_size: 128
+  hidden_size: 64
   vocabulary_bridge: true
   direct_path: true
-  plan_inputs: true
 processor:
   topic_prompt: ""
-  line_length: 7
 # The paper's sampling. There is no reading bias, so that only what a variant has learnt is measured.
 generation: {do_sample: true, top_k: 10, top_p: 0.7, temperature: 1.1, repetition_penalty: 1.5}
 
@@ -26,9 +25,11 @@ training:
   adam_beta2: 0.95
   warmup_steps: 10
   logging_steps: 50
-  save_steps: 100
+  disable_tqdm: true
+  save_steps: 250
   save_total_limit: 1
 pretraining:
-  max_steps: 1500
-  learning_rate: 4e-3
-  muon_learning_rate: 0.01
+  max_steps: 1800
+  learning_rate: 6e-3
+  muon_learning_rate: 0.015
+  weight_decay: 0.05

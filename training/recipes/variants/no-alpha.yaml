@@ -1,3 +1,3 @@
 # Without the Gaussian prior of equation 5.
-base: full.yaml
+base: paper.yaml
 curriculum: {kl_weight: 0}

@@ -1,3 +1,3 @@
 # Every level from the first epoch.
-base: full.yaml
+base: paper.yaml
 levels: {0: [5, 4, 3, 2, 1]}

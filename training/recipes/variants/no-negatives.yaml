@@ -1,3 +1,3 @@
 # Level 5 alone.
-base: full.yaml
+base: paper.yaml
 levels: {0: [5]}

@@ -1,3 +1,3 @@
 # The pairwise loss in the place of equation 10.
-base: full.yaml
+base: paper.yaml
 curriculum: {negative_loss: pairwise}
