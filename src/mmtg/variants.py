@@ -21,7 +21,7 @@ from mmtg.training.actor_critic.stage import compare_sources, train_actor_critic
 from mmtg.training.examples.texts import read_works
 from mmtg.training.poet.phases import train
 from mmtg.training.poet.resuming import compare_data
-from mmtg.training.recipe import ActorCriticRecipe, Recipe, Section, Texts
+from mmtg.training.recipe import ActorCriticRecipe, Recipe, Texts
 from mmtg.training.recipe_file import RECIPES, load_recipe
 from mmtg.training.run_folder import Run
 
@@ -29,8 +29,9 @@ logger = logging.getLogger(__name__)
 
 _FOLDER = RECIPES / "variants"
 _FIRST = ("full", "plan", "wm", "gpt2", "iprompt", "i2p-gan", "images2poem")
-_FIRST += ("paper", "no-alpha", "no-negatives", "no-curriculum", "pairwise")
-_SHARED = ("decoder", "projector")
+_FIRST += ("paper", "no-alpha", "no-negatives", "no-curriculum", "sent-mul", "pairwise", "transformer")
+# The models that variants start from, each with the phase that it skips.
+_SHARED = {"decoder": "curriculum", "imagining": "curriculum", "projector": "pretraining"}
 _ADVERSARIAL = "actor_critic."
 
 
@@ -43,8 +44,11 @@ def choose_variants(names: Sequence[str] | None, seeds: int = 1, one_seed: Seque
     return {name: 1 if name in one_seed else seeds for name in names or known}
 
 
-def _model_of(name: str) -> Section:
-    return load_recipe(Recipe, _FOLDER / f"{name}.yaml").parts.model
+def _first_model(name: str) -> str:
+    recipe = load_recipe(Recipe, _FOLDER / f"{name}.yaml")
+    if not recipe.parts.model["vocabulary_bridge"]:
+        return "projector"
+    return "imagining" if recipe.mix.imagined else "decoder"
 
 
 def run_variants(
@@ -79,14 +83,13 @@ def run_variants(
 
     @cache
     def shared(name: str) -> Path:
-        if name == "decoder":
-            return trained(name, name, 0, "curriculum=null")
-        return trained(name, name, 0, f"start_from={shared('decoder')}", "pretraining=null")
+        start = [] if name == "decoder" else [f"start_from={shared('decoder')}"]
+        return trained(name, name, 0, *start, f"{_SHARED[name]}=null")
 
     def variant(name: str, number: int) -> Path:
         folder = f"{name}-seed-{number + 1}" if number else name
-        first = shared("decoder" if _model_of(name).get("vocabulary_bridge") else "projector")
-        start, stage = (f"start_from={first}", "pretraining=null"), _FOLDER / f"{name}.actor-critic.yaml"
+        start = f"start_from={shared(_first_model(name))}", "pretraining=null"
+        stage = _FOLDER / f"{name}.actor-critic.yaml"
         if not stage.is_file():
             return trained(name, folder, number, *start)
         places = [f"output_dir={out / folder}", f"dataset={dataset}"]

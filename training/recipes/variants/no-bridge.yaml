@@ -1,4 +1,3 @@
 # The paper's token table and projector in the place of the vocabulary bridge.
 base: full.yaml
 model: {vocabulary_bridge: false, inputs: [topic, image, text]}
-curriculum: {learning_rate: 2e-3}

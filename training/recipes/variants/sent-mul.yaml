@@ -1,3 +1,3 @@
 # e_k multiplies the tokens in equation 9.
-base: full.yaml
+base: paper.yaml
 model: {combination: multiply}

@@ -1,3 +1,3 @@
 # Section 3.1's transformer in the place of the GRU.
-base: full.yaml
+base: paper.yaml
 model: {channel: transformer}
