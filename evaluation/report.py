@@ -15,7 +15,7 @@ from mmtg.data.tables import Row
 from mmtg.processing.pictures import open_picture
 
 from .chart import draw_chart
-from .tables import Results, add_p_values, legend_of, markdown_table, table_rows
+from .tables import Results, add_p_values, difference_rows, legend_of, markdown_table, table_rows
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +23,7 @@ RESULTS = "results.json"
 EXAMPLES_SHOWN = 6
 PICTURES, CREDITS = "pictures", "credits.json"  # a dataset may bring its pictures, and a folder of them their credits
 _CONTROL = "In a control, each poem was written from another input's pictures and texts, and is scored against its own."
+_DIFFERENCES = "Each is a model less its reference, with the 95% interval over inputs and any seeds."
 
 
 def write_report(folder: Path, results: Results, pools: Sequence[Path] = ()) -> str:
@@ -35,6 +36,8 @@ def write_report(folder: Path, results: Results, pools: Sequence[Path] = ()) -> 
     labelled = {f"{name} (control)" if result.get("control") else name: result for name, result in results.items()}
     legend = legend_of(results) if labelled.keys() == results.keys() else f"{_CONTROL} {legend_of(results)}"
     table = f"{markdown_table(table_rows(labelled))}\n\n{legend}\n"
+    if len(differences := difference_rows(results)) > 1:
+        table += f"\n{markdown_table(differences)}\n\n{_DIFFERENCES}\n"
     files = {
         RESULTS: json.dumps(results, ensure_ascii=False) + "\n",
         "results.md": table,

@@ -31,12 +31,35 @@ def _combine(metrics: Sequence[Row]) -> Row:
     }
 
 
+def difference(first: Row, second: Row) -> dict[str, float]:
+    """The second less the first. Its 95% interval joins, in quadrature, the paired one over inputs and Welch's."""
+    gaps = np.subtract(second["inputs"], first["inputs"])
+    over_inputs = stats.t.ppf(0.975, len(gaps) - 1) * stats.sem(gaps) if len(gaps) > 1 else 0.0
+    value, reach = second["value"] - first["value"], float(np.hypot(over_inputs, _reach_over_seeds(first, second)))
+    return {"value": value, "low": value - reach, "high": value + reach}
+
+
+def _reach_over_seeds(first: Row, second: Row) -> float:
+    samples = _seeds_of(first, second)
+    if max(np.ptp(sample) for sample in samples) < 1e-12:
+        return 0.0
+    fewer, more = sorted(samples, key=len)
+    if len(fewer) == 1:
+        return float(stats.t.ppf(0.975, len(more) - 1) * np.std(more, ddof=1) * np.sqrt(1 + 1 / len(more)))
+    squares, freedoms = np.array([(stats.sem(one) ** 2, len(one) - 1) for one in samples]).T
+    return float(stats.t.ppf(0.975, squares.sum() ** 2 / (squares**2 / freedoms).sum()) * np.sqrt(squares.sum()))
+
+
+def _seeds_of(*metrics: Row) -> list[list[float]]:
+    return [metric.get("seeds", [metric["value"]]) for metric in metrics]
+
+
 def seeds_p_value(first: Row, second: Row) -> float:
     """Welch's two-sided test over seeds. A model of one seed is taken to vary as the other does.
 
     It is 0 if both have one seed, so that the test over inputs decides alone.
     """
-    samples = [metric.get("seeds", [metric["value"]]) for metric in (first, second)]
+    samples = _seeds_of(first, second)
     if max(map(len, samples)) < 2:
         return 0.0
     if max(np.ptp(sample) for sample in samples) < 1e-12:

@@ -11,10 +11,11 @@ from torch.testing import assert_close
 
 from mmtg.data.passages import Work
 from mmtg.evaluation.seeds import over_seeds
-from mmtg.evaluation.tables import add_p_values
+from mmtg.evaluation.tables import add_p_values, difference_rows
 from mmtg.modeling.candidates import Search
 from mmtg.modeling.scores import inverse_prompt
 from mmtg.processing.layout import Line
+from mmtg.training.assembling.vocabulary import fit_projector
 from mmtg.training.examples.items import ExampleMaker
 
 START, BREAK = 1, 2
@@ -101,6 +102,37 @@ def test_an_interval_covers_inputs_and_seeds():
     steady, varied = (result(*values)["metrics"]["naming"] for values in ([0.5] * 3, [0.45, 0.5, 0.55]))
     assert [steady[part] for part in ("low", "value", "high")] == pytest.approx([0.47, 0.5, 0.53])
     assert varied["high"] - 0.5 == pytest.approx(0.5 - varied["low"]) == pytest.approx(0.12778, abs=1e-4)
+
+
+def test_a_difference_is_from_its_own_reference_and_has_welchs_interval():
+    paper, varied = [0.4, 0.5, 0.6], [0.1, 0.12, 0.17]
+    results = {"full": result(0.9), "paper": result(*paper), "varied": result(*varied), "once": result(0.2)}
+    for name in ("varied", "once"):
+        results[name]["reference"] = "paper"
+    add_p_values(results)
+    for name, test in [
+        ("varied", stats.ttest_ind(varied, paper, equal_var=False)),
+        ("once", stats.ttest_ind([0.2], paper)),
+    ]:
+        gap = results[name]["metrics"]["naming"]["difference"]
+        assert (gap["low"], gap["high"]) == pytest.approx(test.confidence_interval())
+    assert difference_rows(results)[2] == ["once − paper", "−.300 ± .497"]
+
+
+def test_a_fitted_projector_gives_the_decoder_its_own_embeddings():
+    model, ids = random_model(bridge=False, embedding_scale=2.0, projector_size=64), torch.arange(40)
+    fit_projector(model, np.ones(40))
+    assert_close(model.projector(model.table_inputs(ids)), model.get_input_embeddings()(ids), atol=0.1, rtol=0)
+
+
+def test_scaled_embeddings_are_centred_and_a_missing_part_stays_missing():
+    scaled, usual = random_model(bridge=False, embedding_scale=4.0), random_model(bridge=False)
+    scaled.image_mean.normal_()
+    topic, images, texts = (batch_of(random_example(1, 5))[f"{part}_embeds"] for part in ("topic", "image", "text"))
+    means = scaled.token_table.mean, scaled.image_mean, scaled.token_table.mean
+    by_hand = [4 * (part - mean) * part.any(-1, keepdim=True) for part, mean in zip((topic, images, texts), means)]
+    assert not torch.cat([images, texts]).any(-1).all()
+    assert_close(scaled.encode_experiences(topic, images, texts)[0], usual.encode_experiences(*by_hand)[0])
 
 
 def test_a_difference_that_seeds_could_make_gets_no_mark():

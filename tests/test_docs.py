@@ -28,7 +28,7 @@ ADDED = {
     "train starter": f"{SHORT} corpus=lyrics dataset=tiny-passages pretraining.per_device_train_batch_size=2",
     "train plain": f"{SHORT} corpus=lyrics dataset=tiny-passages plain_poems=200 lyric_poems=50",
     "evaluate": FEW,
-    "variants": f"{FEW} --only gpt2 --set pretraining.max_steps=1 curriculum.max_steps=1 training.bf16=false "
+    "variants": f"{FEW} --only gpt2 --seeds 1 --set pretraining.max_steps=1 curriculum.max_steps=1 training.bf16=false "
     "training.per_device_train_batch_size=2",
     "score": "--no-bertscore",
     "import model": "--decoder-heads 4",
@@ -91,7 +91,8 @@ def test_a_pages_examples_run(page, brought, encoder, run, tmp_path, monkeypatch
         r"\w*PHOTOS|CAPTIONED": "photos",
         "LYRICS": "lyrics",
         r"KINDS\.json": "kinds.json",
-        r"data/.*\.jsonl\.gz": "corpus.jsonl",
+        r"data/.*\.jsonl\.gz|corpora/zh-lyrics.*": "corpus.jsonl",
+        "data/subject-passages": "e-passages",
         "OFA-Sys/.*": encoder,
         r"mmtg_ckpt\.pth": "ckpt.pth",
         r"token_id2emb_dict\.pkl": "table.pkl",

@@ -135,12 +135,18 @@ def test_copying_is_not_measured_against_part_of_a_corpus(refusal, v1):
 
 def test_every_variant_trains_the_same_steps_and_a_second_run_trains_nothing(run, dataset, tmp_path, monkeypatch):
     small = [f"decoder={json.dumps(LLAMA)}", "vocabulary=characters", "model.hidden_size=8", "epoch_size=20"]
-    small += ["pretraining.max_steps=2", "training={bf16: false, disable_tqdm: true}", "processor.line_length=1"]
-    args = ["variants", "--dataset", dataset, "--out", tmp_path, "--samples", 1, "--no-bertscore", "--set", *small]
+    small += ["pretraining.max_steps=2", "training={bf16: false, per_device_train_batch_size: 32}"]
+    small += ["processor.line_length=1"]
+    args = ["variants", "--dataset", dataset, "--out", tmp_path, "--samples", 1, "--no-bertscore", "--no-grounding"]
+    args += ["--reordered", 1, "--set", *small]
     args += [f"actor_critic.{one}" for one in ("steps=1", "batch_size=2", "warmup_batches=1", "discriminator_steps=1")]
     run(*args)
     results = json.loads((tmp_path / "report" / "results.json").read_text("utf-8"))
-    assert len(results) == 18
+    assert len(results) == 19
+    assert [results[name]["reference"] for name in ("paper", "no-alpha", "no-bridge")] == ["full", "paper", "full"]
+    assert "grounding" not in (metrics := results["full"]["metrics"])
+    assert [len(metrics[name]["inputs"]) for name in ("nnr2", "order")] == [1, 3]
+    assert metrics["order"]["value"] != 1 == pytest.approx(results["images2poem"]["metrics"]["order"]["value"])
     assert {path.name for path in tmp_path.glob("*/checkpoints/curriculum/*-*")} == {"checkpoint-5"}
     assert results["gpt2"]["metrics"]["nnr2"]["value"] == results["images2poem"]["metrics"]["nnr2"]["value"] == 0
     assert MMTGConfig.from_pretrained(tmp_path / "transformer").channel == "transformer"
@@ -152,10 +158,14 @@ def test_every_variant_trains_the_same_steps_and_a_second_run_trains_nothing(run
     before, after = (load_file(tmp_path / name / "model.safetensors") for name in ("i2p-gan-generator", "i2p-gan"))
     assert not torch.equal(before["decoder.model.norm.weight"], after["decoder.model.norm.weight"])
 
-    assert "training seeds: full (2)." in run(*args, "--only", "full", "gpt2", "--seeds", 2, "--one-seed", "gpt2")
-    full = json.loads((tmp_path / "report" / "results.json").read_text("utf-8"))["full"]["metrics"]["perplexity"]
-    assert full["seeds"][0] == results["full"]["metrics"]["perplexity"]["value"] != full["seeds"][1]
-    assert full["low"] < min(full["seeds"]) < max(full["seeds"]) < full["high"]
+    assert "training seeds: paper (2)." in run(*args, "--only", "paper", "gpt2", "--seeds", 2, "--one-seed", "gpt2")
+    paper = json.loads((tmp_path / "report" / "results.json").read_text("utf-8"))["paper"]["metrics"]["perplexity"]
+    assert paper["seeds"][0] == results["paper"]["metrics"]["perplexity"]["value"] != paper["seeds"][1]
+    assert paper["low"] < min(paper["seeds"]) < max(paper["seeds"]) < paper["high"]
+    one, other = (load_file(tmp_path / name / "model.safetensors") for name in ("paper", "paper-seed-2"))
+    gru = "experience_encoder.text_channel.gru.weight_ih_l0"
+    assert (one[gru] - other[gru]).abs().max() > 0.1  # more than five steps can move it
+    assert one["image_mean"].any()
 
     monkeypatch.setattr(MMTGTrainer, "train", None)
     monkeypatch.setattr("mmtg.variants.train_actor_critic", None)

@@ -78,6 +78,26 @@ def test_each_epoch_sees_exactly_its_levels(tmp_path, rows, trained):
     assert seen == {0: {5, 1}, 1: {5, 4, 2, 1}, 2: {5, 4, 2, 1}, 3: {5, 4, 3, 2, 1}, 4: {5, 4, 3, 2, 1}}
 
 
+def test_a_short_run_sees_the_same_passages_under_any_curriculum(tmp_path, rows, pipe):
+    levels = {level: rows[f"level_{level}"].take(6) for level in (5, 1)}
+    given = {
+        "processing_class": pipe.processor,
+        "train_dataset": levels,
+        "pool": rows["pool"],
+        "topics": rows["topics"],
+    }
+
+    def seen(stages, size, seed=0):
+        trainer = MMTGTrainer(pipe.model, arguments(tmp_path, seed=seed), curriculum=stages, epoch_size=size, **given)
+        items = map(trainer.train_dataset.__getitem__, range(size))
+        return [(tuple(item.example.passage_ids), item.level) for item in items]
+
+    both, positives, other_seed = map(dict, (seen({0: [5, 1]}, 4), seen({0: [5]}, 4), seen({0: [5]}, 4, seed=1)))
+    assert [*both] == [*positives] != [*other_seed]
+    assert [*both.values()] == [5, 1, 5, 1]
+    assert len({*seen({0: [5, 1]}, 12)}) == 12
+
+
 def test_the_loss_is_equation_10_and_the_weighted_kl(tmp_path):
     model, examples = random_model(bridge=False), [random_example(0, 2), random_example(1, 3)]
     trainer = MMTGTrainer(model, arguments(tmp_path, kl_weight=0.2))

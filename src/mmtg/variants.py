@@ -28,8 +28,9 @@ from mmtg.training.run_folder import Run
 logger = logging.getLogger(__name__)
 
 _FOLDER = RECIPES / "variants"
+_PAPER = "paper"
 _FIRST = ("full", "plan", "wm", "gpt2", "iprompt", "i2p-gan", "images2poem")
-_FIRST += ("paper", "no-alpha", "no-negatives", "no-curriculum", "sent-mul", "pairwise", "transformer")
+_FIRST += (_PAPER, "no-alpha", "no-negatives", "no-curriculum", "sent-mul", "pairwise", "transformer")
 # The models that variants start from, each with the phase that it skips.
 _SHARED = {"decoder": "curriculum", "imagining": "curriculum", "projector": "pretraining"}
 _ADVERSARIAL = "actor_critic."
@@ -42,6 +43,12 @@ def choose_variants(names: Sequence[str] | None, seeds: int = 1, one_seed: Seque
     if unknown := {*(names or ()), *one_seed} - set(known):
         raise ValueError(f"There is no variant {min(unknown)}. Choose from: {', '.join(known)}.")
     return {name: 1 if name in one_seed else seeds for name in names or known}
+
+
+def _is_the_papers(name: str) -> bool:
+    """Whether it has none of the project's additions, so that it is compared with `paper`."""
+    recipe = load_recipe(Recipe, _FOLDER / f"{name}.yaml")
+    return not (recipe.mix.imagined or recipe.parts.model["vocabulary_bridge"] or recipe.parts.model["direct_path"])
 
 
 def _first_model(name: str) -> str:
@@ -111,4 +118,9 @@ def run_variants(
                 draft.write_text(json.dumps(result, ensure_ascii=False), encoding="utf-8")
         return json.loads(saved.read_text(encoding="utf-8"))
 
-    return {name: over_seeds([evaluated(name, number) for number in range(count)]) for name, count in seeds.items()}
+    results = {name: over_seeds([evaluated(name, number) for number in range(count)]) for name, count in seeds.items()}
+    first, *others = results
+    for name in others:
+        is_ablation = name != _PAPER and _PAPER in results and _is_the_papers(name)
+        results[name]["reference"] = _PAPER if is_ablation else first
+    return results

@@ -89,7 +89,7 @@ class LevelledDataset(EpochDataset):
         self.has_own_levels = len(levels) == 1 and "level" in first.column_names
         self.all_levels = set(first["level"][:] if self.has_own_levels else self.rows)
         self.passage_lengths = np.array([_length(lines) for lines in passages])
-        self.order = np.random.default_rng(seed).permutation(len(passages))
+        self.order = np.random.default_rng(seed).permutation(len(passages)) if size else np.arange(len(passages))
         self.num_levelled = size or len(self.passage_lengths) * schedule.width
 
     def __len__(self) -> int:
