@@ -31,6 +31,7 @@ def evaluated(tmp_path_factory, trained, encoder, pool):
     build = ["dataset", "build", "--encoder", encoder, "--out", folder / "data"]
     evaluate = ["evaluate", "--model", *models, "--dataset", folder / "data", "--out", folder / "out", "--no-bertscore"]
     evaluate += ["--kinds", folder / "kinds.json", "--photos", pool, "--poems", 4, "--samples", 3]
+    evaluate += ["--reordered", 2]
     for command in (build, evaluate):
         assert main(list(map(str, [*command, "--corpus", corpus, "--pool", pool]))) == 0
     return folder
@@ -42,6 +43,7 @@ def test_equal_models_get_equal_results_in_every_file(evaluated):
     assert second["metrics"] == {name: metric | {"p_value": 1} for name, metric in first["metrics"].items()}
     assert all(metric["low"] <= metric["value"] <= metric["high"] for metric in first["metrics"].values())
     assert [len(example["samples"]) for example in first["examples"]] == [3, 3, 3]
+    assert [len(first["metrics"][name]["inputs"]) for name in ("nnr2", "order")] == [2, 3]
     assert f"{first['metrics']['bleu2']['value']:.3f}"[1:] in (evaluated / "out" / "results.md").read_text("utf-8")
     recorded = {
         one.metric_type: one.metric_value for one in ModelCard.load(evaluated / "first" / "README.md").data.eval_results
@@ -138,15 +140,14 @@ def test_every_variant_trains_the_same_steps_and_a_second_run_trains_nothing(run
     small += ["pretraining.max_steps=2", "training={bf16: false, per_device_train_batch_size: 32}"]
     small += ["processor.line_length=1"]
     args = ["variants", "--dataset", dataset, "--out", tmp_path, "--samples", 1, "--no-bertscore", "--no-grounding"]
-    args += ["--reordered", 1, "--set", *small]
+    args += ["--set", *small]
     args += [f"actor_critic.{one}" for one in ("steps=1", "batch_size=2", "warmup_batches=1", "discriminator_steps=1")]
     run(*args)
     results = json.loads((tmp_path / "report" / "results.json").read_text("utf-8"))
     assert len(results) == 19
     assert [results[name]["reference"] for name in ("paper", "no-alpha", "no-bridge")] == ["full", "paper", "full"]
     assert "grounding" not in (metrics := results["full"]["metrics"])
-    assert [len(metrics[name]["inputs"]) for name in ("nnr2", "order")] == [1, 3]
-    assert metrics["order"]["value"] != 1 == pytest.approx(results["images2poem"]["metrics"]["order"]["value"])
+    assert abs(metrics["order"]["value"] - 1) > 1e-5 > abs(results["images2poem"]["metrics"]["order"]["value"] - 1)
     assert {path.name for path in tmp_path.glob("*/checkpoints/curriculum/*-*")} == {"checkpoint-5"}
     assert results["gpt2"]["metrics"]["nnr2"]["value"] == results["images2poem"]["metrics"]["nnr2"]["value"] == 0
     assert MMTGConfig.from_pretrained(tmp_path / "transformer").channel == "transformer"
