@@ -4,7 +4,7 @@ from html import escape
 
 from .tables import TITLES, Results
 
-_CHARTED = ("naming", "grounding", "distinct2", "nnr2", "bertscore")
+_CHARTED = ("naming", "grounding", "nnr2", "bertscore")
 _LABELS, _PANEL, _GAP, _ROW, _TOP = 190, 170, 36, 22, 34
 
 

@@ -1,6 +1,6 @@
 """The Plan and WM baselines of section 5.3, as what each adds to the shared decoder's inputs.
 
-Both work from the token ids alone, so they hold under any padding, beam or cache. `docs/evaluation.md` says where they
+Both work from the token ids alone, so they hold under any padding, beam or cache. `docs/variants.md` says where they
 depart from their sources.
 """
 
