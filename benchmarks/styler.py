@@ -15,7 +15,7 @@ from sacrebleu import corpus_bleu
 from mmtg import load_styler
 from mmtg.data.corpus import Corpus
 from mmtg.data.pairs import read_pairs
-from mmtg.shakespeare.prose import restyle, words_of
+from mmtg.shakespeare.prose import words_of
 
 LENGTHS = ((1, 5), (6, 10), (11, 20), (21, 200))
 POEM_LINES = 300
@@ -36,13 +36,14 @@ def main(folder: str, split: str, poems: str, *stylers: str) -> None:
     lines = lines[:POEM_LINES] + with_new
 
     for name in stylers:
-        translate = list if name == "copy" else load_styler(name).translate
+        styler = None if name == "copy" else load_styler(name)
+        translate = styler.translate if styler else list
         scored = [(output, pair.original) for output, pair in zip(translate([pair.modern for pair in pairs]), pairs)]
         by_length = {
             f"{low}-{high}": bleu([one for one, pair in zip(scored, pairs) if low <= len(pair.modern.split()) <= high])
             for low, high in LENGTHS
         }
-        styled = list(zip(lines, restyle("\n".join(lines), translate).split("\n"), strict=True))
+        styled = list(zip(lines, styler("\n".join(lines), verse=True).split("\n") if styler else lines, strict=True))
         changed = sum(words_of(old) != words_of(new) for old, new in styled[:POEM_LINES]) / POEM_LINES
         kept = [
             noun in words_of(new) for old, new in styled[POEM_LINES:] for noun in set(NOUN.findall(old.lower())) - seen

@@ -6,6 +6,7 @@ breaks, quotes, dashes, the marks that end a sentence, and any word with a lette
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
 
 LONGEST_PIECE = 40  # words; the corpus has few longer sentences
 
@@ -13,6 +14,11 @@ _WORD = r"(?:['’](?=[Tt](?:is|was|were|will)\b))?[A-Za-z]+(?:['’-][A-Za-z]+)
 _PLAIN = rf"(?<![\w/@\\<&#])(?<!\w[.'’-]){_WORD}(?![\w/@\\>]|[.'’:-][\w/])"
 _TITLE = r"(?<=\bM[rs])\.|(?<=\bMrs)\.|(?<=\b[DS][rt])\."
 _PIECE = re.compile(rf"{_PLAIN}(?:(?:[,;:]|{_TITLE})? {_PLAIN})*")
+_NUMBER = r"(?<![\w/@\\<&#$.,:-])\$?[0-9]+(?:[.,:][0-9]+)*(?:st|nd|rd|th|%)?(?![\w/@\\>%]|[.,'’:-][\w/])"
+_EITHER = f"(?:{_PLAIN}|{_NUMBER})"
+WHOLE_PIECE = re.compile(
+    rf"(?:{_NUMBER} )?{_PLAIN}(?:(?:[,;:]|{_TITLE})? {_EITHER})*"
+)  # for a model that spells numbers
 _MARKS = ",.;:!?"
 
 
@@ -31,14 +37,39 @@ def words_of(text: str) -> list[str]:
 
 def restyle(text: str, translate: Callable[[Sequence[str]], list[str]]) -> str:
     """`translate` takes and returns tokenised sentences."""
-    spans = [span for piece in _PIECE.finditer(text) for span in _shorten(text, *piece.span())]
-    sentences = [_as_sentence(text[start:end], text[end : end + 1]) for start, end in spans]
+    spans = spans_of(text, _PIECE)
+    sentences = [as_sentence(text[start:end], text[end : end + 1]) for start, end in spans]
+    return replace_pieces(text, spans, translate(sentences))
+
+
+def spans_of(text: str, piece: re.Pattern[str]) -> list[tuple[int, int]]:
+    return [span for found in piece.finditer(text) for span in _shorten(text, *found.span())]
+
+
+def replace_pieces(text: str, spans: Sequence[tuple[int, int]], sentences: Sequence[str]) -> str:
     apostrophe = "’" if re.search("[‘’“”]", text) else "'"
     parts, position = [], 0
-    for (start, end), styled in zip(spans, translate(sentences), strict=True):
-        parts += [text[position:start], _as_prose(styled, text[start:end], apostrophe)]
+    for (start, end), styled in zip(spans, sentences, strict=True):
+        piece = text[start:end]
+        parts += [text[position:start], _broken_like(_as_prose(styled, piece.replace("\n", " "), apostrophe), piece)]
         position = end
     return "".join(parts) + text[position:]
+
+
+def _broken_like(styled: str, piece: str) -> str:
+    """Put the piece's line breaks back, each after the word that took the place of the one before it."""
+    if "\n" not in piece:
+        return styled
+    given, written = piece.split(), styled.split()
+    lines, done, count = [], 0, 0
+    changes = SequenceMatcher(None, given, written, autojunk=False).get_opcodes()
+    for line in piece.split("\n"):
+        count += len(line.split())
+        first, last, start, end = next(change[1:] for change in changes if change[1] < count <= change[2])
+        cut = len(written) if count == len(given) else end if count == last else min(start + count - first, end)
+        lines.append(" ".join(written[done:cut]))
+        done = cut
+    return "\n".join(lines)
 
 
 def _shorten(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -53,7 +84,8 @@ def _shorten(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     yield words[first][0], end
 
 
-def _as_sentence(piece: str, after: str) -> str:
+def as_sentence(piece: str, after: str) -> str:
+    """`after` is the character that follows the piece."""
     piece = (piece.lower() if _shouts(piece) else piece).replace("’", "'")
     return split_marks(piece[0].upper() + piece[1:] + (after if after in ("?", "!") else "."))
 
@@ -64,12 +96,14 @@ def _as_prose(styled: str, piece: str, apostrophe: str) -> str:
         return piece
     names = {word.lower(): word for word in re.findall(r"(?<=[ '’-])[A-Za-z]+", piece) if not word.islower()}
     names |= {"i": "I", "o": "O"}
-    styled = re.sub(r"(?<![\w'])[a-z]+\b", lambda word: names.get(word[0], word[0]), styled)
+    styled = re.sub(r"(?<![\w'])(?!o')[a-z]+\b", lambda word: names.get(word[0], word[0]), styled)
     styled = re.sub(r"(?<![\w'])(?=[Tt](?:is|was|were)\b)", "'", styled)  # the corpus drops this apostrophe
     styled = re.sub(r" '(t|s|st|d)\b", r"'\1", styled).replace("'", apostrophe)
     if _shouts(piece):
         return styled.upper()
     is_capital = piece.lstrip("'’")[0].isupper()
+    if re.match("[$0-9]", piece):
+        return styled
     return re.sub("[A-Za-z]+", lambda word: _first_word(word[0], is_capital, names), styled, count=1)
 
 

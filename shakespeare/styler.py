@@ -1,6 +1,7 @@
 """`Styler`: a style model behind one call."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import torch
 from torch.types import Device
@@ -9,10 +10,23 @@ from transformers import PreTrainedModel, PreTrainedTokenizerBase
 from .prose import join_marks, restyle, split_marks, words_of
 
 SETTINGS = "styler.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which adds `checks`
 LONGEST_SENTENCE = 200  # tokens of a tokenised sentence
 _BATCH_SIZE = 32
 _BEAMS_FOR_A_SECOND_TRY = 4
+
+
+T = TypeVar("T")
+
+
+def refuse_long(sentences: Sequence[str]) -> None:
+    for number, sentence in enumerate(sentences, 1):
+        if len(sentence.split()) > LONGEST_SENTENCE:
+            raise ValueError(f"Sentence {number} has more than {LONGEST_SENTENCE} tokens. Give one sentence a line.")
+
+
+def in_batches(items: list[T]) -> list[list[T]]:
+    return [items[start : start + _BATCH_SIZE] for start in range(0, len(items), _BATCH_SIZE)]
 
 
 class Styler:
@@ -29,21 +43,16 @@ class Styler:
         self.model, self.tokenizer, self.known_words = model, tokenizer, set(known_words)
         self.model.to(device or ("cuda" if torch.cuda.is_available() else "cpu")).eval()
 
-    def __call__(self, text: str) -> str:
-        """Capitals, punctuation, quotes and line breaks come back as they were."""
+    def __call__(self, text: str, verse: bool | None = None) -> str:
+        """Capitals, punctuation, quotes and line breaks come back as they were. Only `CheckedStyler` heeds `verse`."""
         return restyle(text, self.translate)
 
     def translate(self, sentences: Sequence[str]) -> list[str]:
         """Tokenised sentences in, tokenised sentences out."""
-        for number, sentence in enumerate(sentences, 1):
-            if len(sentence.split()) > LONGEST_SENTENCE:
-                raise ValueError(
-                    f"Sentence {number} has more than {LONGEST_SENTENCE} tokens. Give one sentence a line."
-                )
+        refuse_long(sentences)
         pending, styled = sorted({one for one in sentences if words_of(one)}, key=lambda one: (len(one), one)), {}
         for beams in (1, _BEAMS_FOR_A_SECOND_TRY) if self.tokenizer else (1,):
-            for start in range(0, len(pending), _BATCH_SIZE):
-                batch = pending[start : start + _BATCH_SIZE]
+            for batch in in_batches(pending):
                 for sentence, candidates in zip(batch, self._candidates(batch, beams)):
                     if whole := [one for one in candidates if self._is_whole(sentence, one)]:
                         styled[sentence] = whole[0]

@@ -18,7 +18,7 @@ needs_bases = pytest.mark.skipif(
 WAVE = ROOT / "examples" / "paintings" / "great-wave.jpg"
 
 
-@pytest.mark.parametrize(("folder", "limit"), [(BUNDLED["en"], 10_000_000), (STYLER, 5_000_000)])
+@pytest.mark.parametrize(("folder", "limit"), [(BUNDLED["en"], 10_000_000), (STYLER, 3_200_000)])
 def test_the_bundles_are_small(folder, limit):
     assert 0 < sum(path.stat().st_size for path in folder.iterdir()) <= limit
 
@@ -45,11 +45,12 @@ def test_an_english_line_can_be_rewritten_but_not_templated():
 
 @needs_bases
 def test_the_styler_changes_the_style_and_keeps_new_nouns():
-    text = "“Where are you going?”\n\nI think you have seen my telescope."
-    first, empty, second = load_styler()(text).split("\n")
-    assert (first[0], first[-2:], empty) == ("“", "?”", "")
-    assert "telescope" in second
-    assert f"{first}\n\n{second}" != text
+    prose = "“Where are you going?”\n\nI think you have seen my 2 telescopes. There are many things."
+    verse = "The sky above your house is blue,\nAnd I have come to sing for you."
+    first, second, third = load_styler()(f"{prose}\n\n{verse}").split("\n\n")
+    assert re.fullmatch(r"“Wh\w+ goest thou\?”", first)
+    assert "thou hast seen my 2 telescopes" in second
+    assert re.fullmatch(r".* thy house is blue,\n.* you\.", third)
 
 
 @needs_bases

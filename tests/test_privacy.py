@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import re
 import shutil
 from importlib import import_module
@@ -9,7 +10,17 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
-from parts import PHOTOS, contents, random_picture, random_works, save_encoder, save_gpt2, save_rows, save_style_parts
+from parts import (
+    PHOTOS,
+    ROOT,
+    contents,
+    random_picture,
+    random_works,
+    save_encoder,
+    save_gpt2,
+    save_rows,
+    save_style_parts,
+)
 from PIL import Image
 from transformers import BertTokenizer, T5Config, T5ForConditionalGeneration
 
@@ -100,8 +111,6 @@ def test_a_pushed_model_or_space_holds_no_marker(home, hub, run, cluttered_clone
     if options:
         assert {"LICENSE", "NOTICE"} < hub.files.keys()
         assert b"sdk: gradio" in hub.files["README.md"]
-        assert not (out / "mmtg" / "styler").exists()
-        run(*export, "--style", "shakespeare")
         assert (out / "mmtg" / "styler" / "adapter_model.safetensors").exists()
 
 
@@ -119,6 +128,9 @@ def test_a_pushed_styler_holds_no_marker(home, hub, run):
     sizes = {"vocab_size": 20, "d_model": 8, "d_kv": 4, "d_ff": 8, "num_layers": 1, "decoder_start_token_id": 0}
     T5ForConditionalGeneration(T5Config(**sizes)).save_pretrained(home / "t5")
     places = [f"pairs={home / 'pairs'}", f"base_model={home / 't5'}", f"output_dir={home / 'styler'}"]
+    places += [f"wordings={shutil.copy(ROOT / 'corpora' / 'en-shakespeare' / 'wordings.yaml', home)}", "kept_rank=2"]
     run("train", "style-t5", *places, "training.max_steps=1", "training.bf16=false")
     run("export", home / "styled", "--style", "shakespeare", "--model", home / "styler", "--push-to-hub", "me/poems")
+    assert json.loads((home / "styler" / "adapter_config.json").read_bytes())["r"] == 2
+    assert b"methinks" in hub.files["styler.json"]
     assert leaks(hub.files) == []

@@ -87,4 +87,4 @@ def test_a_pointer_model_trains_exports_and_styles(run, tmp_path):
 
 
 def test_tis_gets_back_the_apostrophe_that_the_corpus_drops():
-    assert restyle("It is late.", lambda _: ["Tis late ."]) == "'Tis late."
+    assert restyle("It is over.", lambda _: ["Tis o'er ."]) == "'Tis o'er."

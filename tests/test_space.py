@@ -26,7 +26,7 @@ def test_a_space_serves_a_poem_from_its_own_copy_of_the_package(run, trained, tm
 
 
 def test_every_binary_file_of_a_space_goes_to_lfs_and_a_clones_attributes_are_kept(run, v1):
-    run("export", "space", "--space", "--model", "model", "--style", "shakespeare")
+    run("export", "space", "--space", "--model", "model")
     tracked = {line.split()[0] for line in (v1 / "space" / ".gitattributes").read_text().splitlines() if "=lfs" in line}
     files = (path for path in (v1 / "space").rglob("*") if path.is_file())
     assert {f"*{path.suffix}" for path in files if b"\0" in path.read_bytes()} == tracked

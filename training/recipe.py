@@ -113,8 +113,13 @@ class StyleRecipe:
     embeddings: str = "sentence-transformers/all-MiniLM-L6-v2"
     model: Section = field(default_factory=dict)
     keep_unknown_words: bool = False
+    wordings: str | None = None
+    poems: str | None = None
+    repeats: int = 1
+    kept_rank: int | None = None
     training: Annotated[Section, TrainingArguments] = field(default_factory=dict)
     card: str = ""
+    license: str = "unknown"
 
 
 @dataclass

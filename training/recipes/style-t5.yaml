@@ -1,4 +1,4 @@
-# The bundled styler. docs/shakespeare.md says where to get the pairs.
+# T5 on the pairs of Jhamtani et al. docs/shakespeare.md says where to get the pairs.
 stage: style
 output_dir: runs/style-t5
 base_model: google-t5/t5-small

@@ -16,7 +16,7 @@ def add_to(commands: options.Commands) -> None:
     parser.add_argument("out", type=Path, metavar="DIR", help="a new folder, or an earlier export")
     options.add_model(parser)
     options.add_language(parser)
-    parser.add_argument("--style", choices=("shakespeare",), help="export a styler, or add the bundled one to a Space")
+    parser.add_argument("--style", choices=("shakespeare",), help="export a styler")
     parser.add_argument("--encoder", metavar="ID", help="move a bridged model to this CLIP model, without training")
     parser.add_argument(
         "--pool", nargs="+", action="extend", default=[], type=Path, metavar="DIR", help="varied photos, for --encoder"
@@ -33,8 +33,8 @@ def run(args: argparse.Namespace) -> None:
     from mmtg.output import Output
 
     kind = "space" if args.space else "styler" if args.style else "model"
-    if kind == "styler" and (args.encoder or args.language or args.link_space):
-        raise ValueError("--style exports the styler alone. Leave out --encoder, --language and --link-space.")
+    if args.style and (args.space or args.encoder or args.language or args.link_space):
+        raise ValueError("--style exports the styler alone. Leave out --space, --encoder, --language and --link-space.")
     if bool(args.encoder) != bool(args.pool):
         raise ValueError("Another encoder needs photos to find its mean picture. Give both --encoder and --pool.")
     source = find_styler(args.model) if kind == "styler" else find_model(args.model, args.language)
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
         else:
             pipe = _export_model(folder / "model" if args.space else folder, source, args)
             if args.space:
-                write_space(folder, language_of(pipe.processor.tokenizer), with_styler=bool(args.style))
+                write_space(folder, language_of(pipe.processor.tokenizer))
     options.finish(output, args)
 
 

@@ -142,7 +142,7 @@ def _write(args: argparse.Namespace, folder: Path, requests: list["Request"]) ->
     for plain in (one for samples in rows for one in samples):
         poem: Poem = {**plain, **annotate(plain["lines"], args.pinyin, args.gloss)}
         if styler:
-            poem["styled"] = styler(_bare(poem)).split("\n")
+            poem["styled"] = styler(_bare(poem), verse=True).split("\n")
         with rows.external_write_mode():
             yield poem
 

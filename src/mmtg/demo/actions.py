@@ -74,7 +74,7 @@ class Poets:
 
     def restyle(self, written: Written, tell: Tell) -> list[str]:
         self._announce(SHAKESPEARE, "writing", tell)
-        styled = self._styler(device=self._device)("\n".join(written.verse.texts)).split("\n")
+        styled = self._styler(device=self._device)("\n".join(written.verse.texts), verse=True).split("\n")
         self._used.add(SHAKESPEARE)
         return styled
 

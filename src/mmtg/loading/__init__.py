@@ -136,6 +136,8 @@ def load_styler(model: str | Path | None = None, device: "Device" = None) -> "St
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
     from mmtg.processing.encoders import bars_on_a_terminal
+    from mmtg.shakespeare.checked_styler import CheckedStyler
+    from mmtg.shakespeare.checks import Checks
     from mmtg.shakespeare.modeling_styler import LSTMStyler
     from mmtg.shakespeare.styler import FORMAT_VERSION, SETTINGS, Styler
 
@@ -158,6 +160,8 @@ def load_styler(model: str | Path | None = None, device: "Device" = None) -> "St
         raise OSError(f"The styler could not be loaded: {cause}. Its first use needs the network.") from error
     if is_adapter(folder):
         loaded = PeftModel.from_pretrained(loaded, str(folder)).merge_and_unload()
+    if "checks" in settings:
+        return CheckedStyler(loaded, tokenizer, Checks(**settings["checks"]), device)
     return Styler(loaded, tokenizer, known_words, device)
 
 

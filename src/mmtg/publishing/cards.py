@@ -131,7 +131,7 @@ def link_space(folder: Path, space_id: str) -> None:
     path.write_text(text if found else f"{text}\n{link}\n", encoding="utf-8")
 
 
-def write_styler_card(folder: Path, description: str = "") -> None:
+def write_styler_card(folder: Path, description: str = "", license: str = "unknown") -> None:
     tags = ["mmtg", "style-transfer"]
-    data = ModelCardData(library_name="transformers", language="en", license="unknown", tags=tags)
+    data = ModelCardData(library_name="transformers", language="en", license=license, tags=tags)
     ModelCard(f"---\n{data.to_yaml()}\n---\n\n{_STYLER}\n{description}").save(folder / "README.md")

@@ -37,11 +37,8 @@ launch(load_pipeline(Path(__file__).parent / "model"), host=None)
 """
 
 
-def write_space(folder: Path, language: str, with_styler: bool = False) -> None:
-    """Everything but `model/`, which writes `language`.
-
-    The styler's weights are for research only, so they go in only when asked for.
-    """
+def write_space(folder: Path, language: str) -> None:
+    """Everything but `model/`, which writes `language`."""
     photos = [f"photos/{name}.jpg" for _, names in ALBUMS.values() for name in names]
     package = metadata.distribution("mmtg")
     files = _modules("mmtg.demo.app")
@@ -50,7 +47,7 @@ def write_space(folder: Path, language: str, with_styler: bool = False) -> None:
     files |= {f"mmtg/reading/{name}": DICTIONARY.with_name(name) for name in (DICTIONARY.name, "usage.yaml")}
     files |= {f"mmtg/english/{name}": BUNDLED["en"] / name for name in _ENGLISH if language != "en"}
     files |= {f"mmtg/demo/{name}": _DEMO / name for name in ("messages.yaml", *_page_files())}
-    files |= {f"mmtg/styler/{name}": STYLER / name for name in (*_ADAPTER, "styler.json") if with_styler}
+    files |= {f"mmtg/styler/{name}": STYLER / name for name in (*_ADAPTER, "styler.json")}
     files |= {one.name: Path(one.locate()) for one in package.files or () if one.name in ("LICENSE", "NOTICE")}
     for name, source in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
