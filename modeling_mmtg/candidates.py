@@ -9,11 +9,14 @@ from torch.nn.functional import pad
 
 from .experience_encoder import Encoding
 from .generation_mmtg import EXPERIENCE_INPUTS, MMTGGenerationMixin
+from .lexicon import Lexicon
 from .line_plan import SPELLING, PlanTensors
 from .line_search import LineSearch, best_distinct
 from .options import Keywords, Lookup, Settings, look_up
 from .scores import Evidence, score, total
+from .syllable_plan import hide_cues
 from .vocabulary_bridge import Reading
+from .word_scores import spread_rhymes
 
 CANDIDATES_FOR_EACH_REVISION = 8
 _MOST_REVISIONS = 256
@@ -47,6 +50,7 @@ class Search:
         self.encoding: Encoding = model.encode_experiences(*map(self.inputs.get, EXPERIENCE_INPUTS))
         self.plan = PlanTensors(*(self.inputs[name] for name in PlanTensors._fields))
         self.reading = None if self.encoding.reading is None else self.encoding.reading.by_step()
+        self.lexicons = [*map(Lexicon, self.inputs.get("lexicon", ()))]
 
     def run(self, revisions: int = 0, on_lines: Callable[[list[int], int], None] | None = None) -> list[Candidates]:
         """A search by line takes one stanza, and tells `on_lines` its best passage and how many lines are final.
@@ -62,15 +66,21 @@ class Search:
         kept = min(revisions * CANDIDATES_FOR_EACH_REVISION, _MOST_REVISIONS) * _is_ranked(self.model, self.generation)
         options: Keywords = self.generation | {"num_return_sequences": kept or settings.candidates}
         if settings.search == "line":
-            search = LineSearch(lambda *found: total(self.evidence(0, *found)), kept or settings.beginnings)
+            search = LineSearch(self._rank_beginnings, kept or settings.beginnings, settings.new_run_cost)
+            search.spared = [token for lexicon in self.lexicons for token in lexicon.asked_tokens()]
             if on_lines and not revisions:
-                search.on_final = lambda best, lines: on_lines(self._passage(best), lines)
+                search.on_final = lambda best, lines: on_lines(self._passage(self._shown(best)), lines)
             # Without `use_cache`, guidance keeps no cache of its own, whose rows the search could not move.
             options |= {"num_return_sequences": max(kept, settings.candidates), "use_cache": False}
             options["custom_generate"] = search
         options |= self.inputs
         found = self.model.generate(encoding=self.encoding, **options)
-        stanzas = [self._ranked(row, ids) for row, ids in enumerate(found.chunk(len(self.plan.line_steps)))]
+        # Scoring a large decoder's poems again would take a fifth of its time, and only a revision gains by it.
+        is_ranked = bool(self.lexicons) and settings.search == "line" and not revisions
+        stanzas = [
+            self._ranked(row, ids[:1] if is_ranked else ids)
+            for row, ids in enumerate(found.chunk(len(self.plan.line_steps)))
+        ]
         limits = [name for name in _LIMITS if _look_up(self.model, self.generation)(name)]
         line_break = self.model.config.line_token_id
         if limits and any(one.passages[0].count(line_break) < len(one.line_steps) for one in stanzas):
@@ -87,9 +97,14 @@ class Search:
             )
         written, words = self._written(token_ids), self.inputs["word_ids"][row] if "word_ids" in self.inputs else None
         parallel = self.inputs["parallel_lines"][row] if "parallel_lines" in self.inputs else None
+        lexicon = self.lexicons[row] if self.lexicons else None
         return Evidence(
-            token_ids, written, surprise * written, plan, reading, words, self.settings, self.model, parallel
+            token_ids, written, surprise * written, plan, reading, words, self.settings, self.model, parallel, lexicon
         )
+
+    def _rank_beginnings(self, token_ids: torch.Tensor, surprise: torch.Tensor) -> torch.Tensor:
+        evidence = self.evidence(0, token_ids, surprise)
+        return spread_rhymes(evidence, total(evidence))
 
     def _surprise(self, row: int, token_ids: torch.Tensor) -> torch.Tensor:
         """With no token pinned. So the kept lines of a revision count, and a new line gains by leading into them."""
@@ -101,6 +116,9 @@ class Search:
     def _written(self, token_ids: torch.Tensor) -> torch.Tensor:
         started = (token_ids == self.model.config.start_token_id).cumsum(-1).clamp(max=1).cumsum(-1) > 1
         return started & (((token_ids == self.model.config.eos_token_id) & started).cumsum(-1) == 0)
+
+    def _shown(self, token_ids: torch.Tensor) -> torch.Tensor:
+        return hide_cues(token_ids[None], self.plan.line_rhymes, self.model.config)[0] if self.lexicons else token_ids
 
     def _passage(self, token_ids: torch.Tensor) -> list[int]:
         return token_ids[self._written(token_ids)].tolist()

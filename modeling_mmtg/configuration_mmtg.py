@@ -35,12 +35,14 @@ class MMTGConfig(PreTrainedConfig):
         clue_tokens: For each kind of clue, such as `scene`, the tokens that it is read among.
         direct_path: Add a step's own picture and text to its e_k.
         plan_inputs: Tell the decoder the plan: line lengths, rhymes, tones, pinned tokens and the lines left.
+        counts_syllables: A line's length is in syllables, and one that answers a rhyme opens with its last word.
         max_lines: The most lines in one passage.
         max_line_length: The most tokens in one line.
         num_rhymes: Rhyme classes that the plan tells apart.
         learnt_line_bytes: Size of the filter that knows the corpus's lines, if there is one.
         start_token_id: The token between the topic prompt and the passage.
         line_token_id: The token that ends every line.
+        newline_token_id: If set, the layout's tokens were not trained, and have this one's embeddings.
         format_version: Version of the checkpoint's layout.
     """
 
@@ -78,6 +80,7 @@ class MMTGConfig(PreTrainedConfig):
     direct_path: bool = False
 
     plan_inputs: bool = False
+    counts_syllables: bool = False
     max_lines: int = 26
     max_line_length: int = 20
     num_rhymes: int = 14
@@ -87,6 +90,7 @@ class MMTGConfig(PreTrainedConfig):
     start_token_id: int = 1
     line_token_id: int = 2
     eos_token_id: int = 3
+    newline_token_id: int | None = None
     format_version: int = FORMAT_VERSION
 
     def __post_init__(self, **kwargs: object) -> None:

@@ -17,6 +17,7 @@ from transformers.utils import ModelOutput
 
 from .authors_variant import PadEndsLine
 from .experience_encoder import Encoding
+from .lexicon import Lexicon
 from .line_plan import SPELLING, PlanTensors, at_lines, complete_plan, in_plan, locate
 from .logits_processors import (
     BannedWords,
@@ -30,7 +31,9 @@ from .logits_processors import (
 )
 from .options import Keywords, Lookup, Settings, look_up
 from .rhyming import settle_rhymes
+from .syllable_plan import hide_cues
 from .vocabulary_bridge import Reading
+from .word_enforcer import WordEnforcer
 
 EXPERIENCE_INPUTS = (
     "topic_embeds",
@@ -52,6 +55,7 @@ class Writing(NamedTuple):
     settings: Settings
     banned_ids: torch.Tensor | None
     seeds: Sequence[int] = ()
+    lexicons: Sequence[Lexicon] = ()
 
 
 class MMTGGenerationMixin(GenerationMixin):
@@ -63,6 +67,7 @@ class MMTGGenerationMixin(GenerationMixin):
         *,
         token_classes: torch.Tensor | None = None,
         banned_ids: torch.Tensor | None = None,
+        lexicon: torch.Tensor | None = None,
         parallel_lines: torch.Tensor | None = None,
         encoding: Encoding | None = None,
         seeds: Sequence[int] = (),
@@ -81,7 +86,10 @@ class MMTGGenerationMixin(GenerationMixin):
         experiences = [kwargs.pop(name, None) for name in EXPERIENCE_INPUTS]
         encoded, masks, reading = encoding or self.encode_experiences(*experiences)
         plan = complete_plan(masks.step, *(kwargs.pop(name, None) for name in PlanTensors._fields))
-        writing = Writing(self._classes(token_classes), reading, Settings.read(setting), banned_ids, seeds)
+        if self.config.counts_syllables and lexicon is None:
+            raise ValueError("This model writes from a lexicon. Pass all that the processor returns.")
+        lexicons = [] if lexicon is None else [*map(Lexicon, lexicon)]
+        writing = Writing(self._classes(token_classes), reading, Settings.read(setting), banned_ids, seeds, lexicons)
         if self.config.baseline == "plan" and not (input_ids == self.config.line_token_id).any():
             input_ids = self._with_keywords(input_ids, plan, encoded.embeds, setting, seeds)
             kwargs["attention_mask"] = self.unpadded(input_ids)
@@ -130,7 +138,11 @@ class MMTGGenerationMixin(GenerationMixin):
             first.append(ReadingBias(writing.settings.reading_bias, reading, plan, self.config))
         if writing.banned_ids is not None:
             first.append(BannedWords(for_rows(writing.banned_ids, len(plan.line_steps)), plan, self.config))
-        enforcer = PlanEnforcer(plan, writing.classes, self.config)
+        enforcer = (
+            WordEnforcer(plan, writing.lexicons, self.config)
+            if writing.lexicons
+            else PlanEnforcer(plan, writing.classes, self.config)
+        )
         usual = super()._get_logits_processor(
             generation_config=generation_config,
             logits_processor=LogitsProcessorList([*logits_processor, enforcer]),
@@ -201,8 +213,10 @@ class MMTGGenerationMixin(GenerationMixin):
         return TokenClasses(rhyme, tone, is_letter.bool(), *rest)
 
     def _spell_pins(self, sequences: torch.Tensor, plan: PlanTensors) -> None:
-        """Put each pin that carries a spelling in the place of the token that stood in for it."""
+        """Put each pin that carries a spelling in the place of the token that stood in for it. Hide the cues."""
         plan = PlanTensors(*(for_rows(part, len(sequences)) for part in plan))
+        if self.config.counts_syllables:
+            sequences.copy_(hide_cues(sequences, plan.line_rhymes, self.config))
         places = locate(sequences, self.config)
         column = torch.arange(plan.line_pins.shape[-1], device=sequences.device) == places.written[..., None] - 1
         pins = (at_lines(plan.line_pins, places.line) * column).sum(-1) * in_plan(places, plan)

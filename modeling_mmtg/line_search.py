@@ -6,7 +6,7 @@ So no two are alike, and none is spent on an opening that has already failed. Th
 A sample whose line has ended waits for the others: its cache gets masked positions, and it is padded on the left.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
@@ -16,8 +16,11 @@ from torch.nn.functional import pad
 from transformers import GenerationConfig, LogitsProcessorList
 
 from .generation_mmtg import MMTGGenerationMixin
+from .line_plan import locate
 
 _NOISE = 0.4  # times the temperature
+
+Top = torch.return_types.topk  # each row's best next tokens, and their scores
 
 
 class _Rows(NamedTuple):
@@ -43,11 +46,16 @@ class LineSearch:
     Args:
         rank: From some beginnings' tokens and the surprise of each to their scores.
         beginnings: How many are kept after each line. Those after the last are returned, the best first.
+        new_run_cost: What a token costs its line for each run that it ends and the corpus lacks, in nats. It
+            counts as surprise.
+        spared: The tokens whose runs cost nothing, such as those of a name that is asked for.
         on_final: Called with the best beginning, and the number of lines on which all that are kept agree.
     """
 
     rank: Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
     beginnings: int
+    new_run_cost: float = 0.0
+    spared: Sequence[int] = ()
     on_final: Callable[[torch.Tensor, int], None] | None = None
 
     def __call__(
@@ -70,7 +78,12 @@ class LineSearch:
                 logits, every = outputs.logits[:, -1].float(), torch.arange(len(input_ids)) % len(writing)
                 scores = logits_processor(rows.ids[every], logits[every])[: len(writing)]  # they know all the rows
                 log_probabilities, temperature = logits.log_softmax(-1), generation_config.temperature or 1.0
-                kept, tokens, worth = _draw(scores, log_probabilities, worth, writing, temperature, len(input_ids))
+                top = scores.topk(min(len(input_ids), scores.shape[-1]))
+                gains = _gains(top, log_probabilities, temperature)
+                if self.new_run_cost and model.learnt_lines is not None:
+                    costs = self.new_run_cost * self._new_runs(model, rows.ids, top.indices)
+                    gains, log_probabilities = gains - costs, log_probabilities.scatter_add(1, top.indices, -costs)
+                kept, tokens, worth = _draw(top, gains, worth, writing, len(input_ids))
                 writing, surprise = writing[kept], -log_probabilities[kept, tokens]
                 rows = rows.select(kept).extend(tokens, surprise, writing, padding)
                 cache, writing = outputs.cache, writing & (tokens != line_break)
@@ -85,6 +98,12 @@ class LineSearch:
                 self.on_final(rows.ids[0], _shared_lines(rows.ids, line_break, padding))
         return rows.ids
 
+    def _new_runs(self, model: MMTGGenerationMixin, token_ids: torch.Tensor, tokens: torch.Tensor) -> torch.Tensor:
+        line, written = locate(token_ids, model.config)
+        so_far = token_ids.masked_fill((line != line[:, -1:]) | (written == 0), -1)
+        spared = tokens.new_tensor(self.spared)
+        return model.learnt_lines.makes_new_runs(so_far, tokens, model.config.line_token_id, spared)
+
 
 def best_distinct(token_ids: torch.Tensor, scores: torch.Tensor) -> list[int]:
     """The rows by falling score, without repeats."""
@@ -94,22 +113,19 @@ def best_distinct(token_ids: torch.Tensor, scores: torch.Tensor) -> list[int]:
     return list(first.values())
 
 
-def _draw(
-    scores: torch.Tensor,
-    log_probabilities: torch.Tensor,
-    worth: torch.Tensor,
-    writing: torch.Tensor,
-    temperature: float,
-    count: int,
-) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    """Up to `count` rows that go on, each one's next token, and its line's worth so far. A waiting row stays as it is.
+def _gains(top: Top, log_probabilities: torch.Tensor, temperature: float) -> torch.Tensor:
+    """The processors' scores order a row's tokens, and the model's own probability of the first compares the rows.
 
-    The processors' `scores` order a row's tokens, and the model's own probability of the first compares the rows.
     So a row pays for a rhyme or a pin that it does not lead to.
     """
-    top = scores.topk(min(count, scores.shape[-1]))
     gains = log_probabilities.gather(1, top.indices[:, :1]) + temperature * (top.values - top.values[:, :1])
-    gains -= _NOISE * temperature * torch.empty_like(gains).exponential_().log()  # Gumbel's
+    return gains - _NOISE * temperature * torch.empty_like(gains).exponential_().log()  # Gumbel's
+
+
+def _draw(
+    top: Top, gains: torch.Tensor, worth: torch.Tensor, writing: torch.Tensor, count: int
+) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    """Up to `count` rows that go on, each one's next token, and its line's worth so far. A waiting row stays."""
     staying = pad(torch.zeros_like(gains[:, :1]), (0, gains.shape[1] - 1), value=-torch.inf)
     options = (worth[:, None] + torch.where(writing[:, None] & top.values.isfinite(), gains, staying)).flatten()
     best = options.topk(min(count, int(options.isfinite().sum())))

@@ -22,6 +22,7 @@ from .generation_mmtg import MMTGGenerationMixin
 from .line_plan import Places, PlanEmbedding, PlanTensors, at_lines, complete_plan, in_plan, locate
 from .pipeline_mmtg import CUSTOM_PIPELINES
 from .recital import LearntLines
+from .syllable_plan import SyllableEmbedding
 from .vocabulary_bridge import TokenTable, VocabularyBridge
 
 IGNORED_LABEL = -100
@@ -78,6 +79,7 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         encoder_class = AuthorsEncoder if config.authors_variant else ExperienceEncoder
         self.experience_encoder = encoder_class(config, width if self.bridge else config.embedding_size)
         self.plan_embedding = PlanEmbedding(config, width) if config.plan_inputs else None
+        self.syllable_embedding = SyllableEmbedding(config, vocab_size, width) if config.counts_syllables else None
         self.baseline = BASELINES[config.baseline](config, width) if config.baseline else None
         self.learnt_lines = LearntLines(config.learnt_line_bytes) if config.learnt_line_bytes else None
         self.post_init()
@@ -259,6 +261,9 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
             position_ids = (attention_mask.long().cumsum(-1) - 1).clamp(min=0)[:, -new:]
         if self.baseline is not None:
             own = self.baseline(sequence_ids, places, plan, new, self.get_input_embeddings())
+            added = added + own * in_plan(places, plan)[:, -new:, None]
+        if self.syllable_embedding is not None:
+            own = self.syllable_embedding(sequence_ids, places, plan, new)
             added = added + own * in_plan(places, plan)[:, -new:, None]
         places = Places(*(values[:, -new:] for values in places))
 

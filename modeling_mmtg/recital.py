@@ -39,6 +39,21 @@ class LearntLines(nn.Module):
         runs = _with_edges(lines).unfold(-1, size, 1)
         return (~self._has(runs) & (runs[..., -1] >= 0)).sum(-1)
 
+    def makes_new_runs(
+        self, so_far: torch.Tensor, tokens: torch.Tensor, line_break: int, spared: torch.Tensor
+    ) -> torch.Tensor:
+        """How many runs that no learnt line has each next token would end, `(rows, tokens)`.
+
+        `so_far` is each row's last tokens. Those before its line are -1. A run with a `spared` token does not count.
+        """
+        before = pad(so_far, (max(RUN_SIZES), 0), value=-1)
+        before = torch.where((before < 0) & (pad(before[:, 1:], (0, 1)) >= 0), _EDGE, before)[:, 1 - max(RUN_SIZES) :]
+        last = torch.where(tokens == line_break, _EDGE, tokens)[..., None]
+        runs = torch.cat([before[:, None].expand(-1, tokens.shape[1], -1), last], -1)
+        counts = (runs >= 0) & ~torch.isin(runs, spared)
+        is_new = [~self._has(runs[..., -size:]) & counts[..., -size:].all(-1) for size in RUN_SIZES]
+        return torch.stack(is_new).sum(0)
+
     def _has(self, runs: torch.Tensor) -> torch.Tensor:
         slots = self._slots(runs)
         return ((self.bits[slots // 8] >> slots % 8) & 1).bool().all(-1)

@@ -7,6 +7,7 @@ import torch
 from torch.nn.functional import cosine_similarity, pad
 
 from .generation_mmtg import MMTGGenerationMixin
+from .lexicon import Lexicon
 from .line_plan import SPELLING, PlanTensors, at_lines, locate
 from .options import Settings
 from .vocabulary_bridge import Reading
@@ -24,6 +25,7 @@ class Evidence(NamedTuple):
     settings: Settings
     model: MMTGGenerationMixin
     parallel_lines: torch.Tensor | None = None  # (lines,): those that should be parallel to the one before
+    lexicon: Lexicon | None = None
 
     @property
     def nothing(self) -> torch.Tensor:

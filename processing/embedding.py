@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .encoders import Embedder, Item
+from .english import typed_words
+from .english_planning import EnglishPlan
 from .layout import Example, Line
 from .plain import PlainStyle, han_only
 from .planning import Plan
@@ -27,8 +29,10 @@ def embed_experiences(plans: Sequence[Plan], encoder: Embedder, size: Callable[[
 
 
 def _texts_to_embed(plan: Plan) -> list[str]:
-    """The plain style reads Chinese itself, which spares loading the text tower."""
+    """The plain style reads its own language itself, which spares loading the text tower."""
     texts = [normalize_text(text) for text in (plan.title, *plan.request.experiences.texts)]
+    if isinstance(plan, EnglishPlan):
+        return ["" if typed_words(text) else text for text in texts]
     if not plan.is_told_in_words:
         return texts
     return ["" if han_only(text) else text for text in texts]
@@ -51,7 +55,7 @@ def _with_steps(plan: Plan, topic: np.ndarray, images: np.ndarray, texts: np.nda
     return plan, (topic, images, texts)
 
 
-def _by_stanza(plan: Plan) -> list[tuple[slice, list[Line]]]:
+def by_stanza(plan: Plan) -> list[tuple[slice, list[Line]]]:
     """Each stanza's steps, and its lines with those counted from 0."""
     return [
         (slice(lines[0].step, lines[-1].step + 1), [line._replace(step=line.step - lines[0].step) for line in lines])
@@ -62,9 +66,7 @@ def _by_stanza(plan: Plan) -> list[tuple[slice, list[Line]]]:
 def from_embeddings(plan: Plan, embeds: Embeds, prompt: list[int], speller: Speller) -> Plan:
     topic, images, texts = embeds
     banned = speller.whole(plan.banned)
-    examples = [
-        Example(prompt, topic, images[own], texts[own], lines, banned=banned) for own, lines in _by_stanza(plan)
-    ]
+    examples = [Example(prompt, topic, images[own], texts[own], lines, banned=banned) for own, lines in by_stanza(plan)]
     return replace(plan, examples=examples)
 
 
@@ -92,7 +94,7 @@ class PlainExamples:
         heading = str(plan.style), str(plan.occasion), title
         examples = [
             replace(self.example(*heading, keywords, pictures[own], told[own], lines, len(topic)), banned=banned)
-            for own, lines in _by_stanza(plan)
+            for own, lines in by_stanza(plan)
         ]
         return replace(plan, examples=examples, readings=[*zip(shown, noted)])
 

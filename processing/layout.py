@@ -45,6 +45,7 @@ class Example:
     passage_ids: list[int] = field(default_factory=list)  # the lines, each with its BREAK, when they are known
     words: Sequence[Words] = ()  # what the topic, each picture and each text read as, if that is known
     banned: Words = ()
+    lexicon: np.ndarray | None = None  # (words, columns): all that a model that counts syllables may write
 
 
 def count_couplets(num_lines: int) -> int:
@@ -88,6 +89,8 @@ def collate(examples: Sequence[Example], pad_token_id: int) -> dict[str, torch.T
         batch["banned_ids"] = _pad_lines([example.banned for example in examples], -1)
     if any(line.is_parallel for example in examples for line in example.plan):
         batch["parallel_lines"] = _pad([[line.is_parallel for line in example.plan] for example in examples], 0)
+    if lexicons := [example.lexicon for example in examples if example.lexicon is not None]:
+        batch["lexicon"] = _pad_tables(lexicons)
     if known:
         labels = [[IGNORED_LABEL] * len(example.prompt_ids) + example.passage_ids for example in examples]
         batch["labels"] = _pad(labels, IGNORED_LABEL)
@@ -107,6 +110,11 @@ def _pad_steps(rows: Sequence[np.ndarray]) -> np.ndarray:
     for target, row in zip(padded, rows):
         target[: len(row)] = row
     return padded
+
+
+def _pad_tables(tables: Sequence[np.ndarray]) -> np.ndarray:
+    shape = np.max([table.shape for table in tables], 0)
+    return np.stack([np.pad(one, [(0, more) for more in shape - one.shape], constant_values=-1) for one in tables])
 
 
 def _pad_words(examples: Sequence[Example], steps: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The day that a poem is for: inferred from what the user typed, and with the words that it rules out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TypedDict
 
 import numpy as np
@@ -32,7 +32,8 @@ def cues_of(text: str) -> Iterator[str]:
 
 
 class Occasions:
-    def __init__(self, table: OccasionTable) -> None:
+    def __init__(self, table: OccasionTable, cues: Callable[[str], Iterator[str]] = cues_of) -> None:
+        self._cues_of = cues
         self._table, self.names = table, sorted(table["occasions"])
         self._weights = dict(zip(table["cues"], unpack(table["weights"])))
 
@@ -46,7 +47,7 @@ class Occasions:
         for name, occasion in reversed(self._table["occasions"].items()):
             if name in text.lower().split() or any(sign in text for sign in occasion["signs"]):
                 return name
-        found = [self._weights[cue] for cue in sorted(set(cues_of(text))) if cue in self._weights]
+        found = [self._weights[cue] for cue in sorted(set(self._cues_of(text))) if cue in self._weights]
         logits = np.sum([np.zeros(len(self.names)), *found], 0)
         odds = np.exp(logits - logits.max())
         least = _LEAST_FOR_MOURNING if any(hint in text for hint in self._table["hints_of_loss"]) else np.inf

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
 from .album import name_of
+from .english_forms import FORMS
 from .fitting import TemplateLine
 from .layout import Example, Line, count_couplets, spread_steps
 from .melody import PAUSE, Melody
@@ -120,6 +121,9 @@ class Planner:
         if style == LYRIC:
             request = replace(request, shape=Melody(**vars(request.shape)))
         shape, given = request.shape, request.pick or len(request.experiences.images)
+        if shape.scheme is not None or (shape.form or "").strip().lower() in FORMS:
+            option = f"--scheme {shape.scheme}" if shape.scheme is not None else f"--form {shape.form}"
+            raise ValueError(f"{option} is for the bundled English poet. Leave it out, or give --language en.")
         if self.subwords and shape.template is not None:
             raise ValueError("A template counts characters, and this model writes words. Leave the template out.")
         if self.subwords and (request.include or request.avoid):

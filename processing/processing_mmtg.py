@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Self
+from typing import Self, cast
 from weakref import WeakKeyDictionary
 
 import torch
@@ -10,6 +10,10 @@ from transformers import BatchFeature, PreTrainedConfig, PreTrainedTokenizerBase
 
 from .embedding import PlainExamples, embed_experiences, from_embeddings
 from .encoders import CHINESE_CLIP, Embedder, Encoder
+from .english import English, EnglishTables
+from .english_examples import english_examples, with_english_target
+from .english_lexicon import Lexicographer
+from .english_planning import EnglishPlan, EnglishPlanner
 from .experiences import split_batch
 from .layout import END_TOKEN, LINE_TOKEN, START_TOKEN, Example, collate
 from .picking import pick_steps
@@ -27,6 +31,7 @@ FORMAT_VERSION = 2
 _SPELLERS: WeakKeyDictionary[object, Speller] = WeakKeyDictionary()
 _DEVICES: WeakKeyDictionary[object, str] = WeakKeyDictionary()
 _STYLES: WeakKeyDictionary[object, PlainStyle] = WeakKeyDictionary()
+_LEXICOGRAPHERS: WeakKeyDictionary[object, Lexicographer] = WeakKeyDictionary()
 
 
 class MMTGProcessor(ProcessorMixin):
@@ -44,6 +49,7 @@ class MMTGProcessor(ProcessorMixin):
         subwords: Whether a token is usually longer than a character. Such a model cannot keep a template.
         prosody: Rhyme books, forms and tunes, as `prosody.py` describes them.
         plain: The subjects, occasions and keywords of the plain style, if the model has it.
+        english: The dictionary, words, subjects and occasions of an English poet that rhymes, if the model is one.
         usually_rhymes: Whether a poem rhymes when neither a form nor `rhyme` asks for it.
     """
 
@@ -61,6 +67,7 @@ class MMTGProcessor(ProcessorMixin):
         subwords: bool = False,
         prosody: ProsodyTables | None = None,
         plain: PlainTables | None = None,
+        english: EnglishTables | None = None,
         usually_rhymes: bool = True,
         format_version: int = FORMAT_VERSION,
     ) -> None:
@@ -83,6 +90,7 @@ class MMTGProcessor(ProcessorMixin):
         self.subwords = subwords
         self.prosody = prosody
         self.plain = plain
+        self.english = english
         self.usually_rhymes = usually_rhymes
         self.format_version = format_version
 
@@ -130,6 +138,8 @@ class MMTGProcessor(ProcessorMixin):
         return BatchFeature(self.pad(examples, plans[0].book), tensor_type=return_tensors)
 
     def with_target(self, plan: Plan, lines: Sequence[str]) -> list[Example]:
+        if isinstance(plan, EnglishPlan):
+            return with_english_target(plan, lines, self.lexicographer)
         return with_target(plan, lines, self.tokenize, self.speller.line_break)
 
     def to(self, device: str | torch.device) -> Self:
@@ -138,6 +148,9 @@ class MMTGProcessor(ProcessorMixin):
         return self
 
     def plan(self, given: object, shared: Mapping[str, object] | None = None) -> Plan:
+        if self.english:
+            english = EnglishPlanner(self.lexicographer, self.max_steps, self.max_lines, self.max_line_length)
+            return english(as_request(given, shared or {}, True))
         limits = self.max_steps, self.max_lines, self.max_line_length, self.line_length
         planner = Planner(self.speller, *limits, self.subwords, self.plain_style, self.usually_rhymes)
         return planner(as_request(given, shared or {}, True))
@@ -158,6 +171,10 @@ class MMTGProcessor(ProcessorMixin):
 
     def embed(self, plans: Sequence[Plan], encoder: Embedder | None = None) -> list[Plan]:
         embedded = embed_experiences(plans, encoder or self.clip, lambda: self.clip.embedding_size)
+        if self.english:
+            return [
+                english_examples(cast("EnglishPlan", plan), embeds, self.lexicographer) for plan, embeds in embedded
+            ]
         style = self.plain_style
         return [
             PlainExamples(style, self.speller)(plan, embeds)
@@ -205,6 +222,13 @@ class MMTGProcessor(ProcessorMixin):
         if self.plain and (self not in _STYLES or _STYLES[self].tables is not self.plain):
             _STYLES[self] = PlainStyle(self.plain)
         return _STYLES[self] if self.plain else None
+
+    @property
+    def lexicographer(self) -> Lexicographer:
+        assert self.english
+        if self not in _LEXICOGRAPHERS or _LEXICOGRAPHERS[self].english.tables is not self.english:
+            _LEXICOGRAPHERS[self] = Lexicographer(English(self.english), self.speller)
+        return _LEXICOGRAPHERS[self]
 
     @property
     def token_ids(self) -> dict[str, int]:

@@ -36,6 +36,7 @@ class Shape:
         poem: A poem to revise or, without `rewrite`, the first lines of one to go on with.
         rewrite: The lines of `poem` to write again, counted from 1. The others are kept.
         rhyme_book: `xinyun`, `pingshui` or `cilin`, which decides both rhymes and tones.
+        scheme: `AABB`, `ABAB` or `ABCB`: which lines of an English poem rhyme.
     """
 
     lines: int | str | None = None
@@ -47,6 +48,7 @@ class Shape:
     poem: str | Sequence[str] | None = None
     rewrite: int | Sequence[int] | None = None
     rhyme_book: str | None = None
+    scheme: str | None = None
 
     @property
     def template_rows(self) -> list[str]:
@@ -196,6 +198,15 @@ def _revision(shape: Shape) -> list[TemplateLine]:
         else TemplateLine(len(row), dict(enumerate(row)))
         for number, row in enumerate(rows, 1)
     ]
+
+
+def kept_lines(shape: Shape, count: int) -> list[str]:
+    """Each line that `poem` fixes, and "" for each that is to be written."""
+    if shape.poem is None and shape.rewrite is None:
+        return [""] * count
+    lines = _beginning(shape, count) if shape.rewrite is None else _revision(shape)
+    kept = ["" if line.former else row for line, row in zip(lines, shape.poem_lines)]
+    return kept + [""] * (count - len(kept))
 
 
 def _breaths(row: str) -> dict[int, str]:

@@ -18,7 +18,7 @@ needs_bases = pytest.mark.skipif(
 WAVE = ROOT / "examples" / "paintings" / "great-wave.jpg"
 
 
-@pytest.mark.parametrize(("folder", "limit"), [(BUNDLED["en"], 10_000_000), (STYLER, 3_200_000)])
+@pytest.mark.parametrize(("folder", "limit"), [(BUNDLED["en"], 7_000_000), (STYLER, 3_200_000)])
 def test_the_bundles_are_small(folder, limit):
     assert 0 < sum(path.stat().st_size for path in folder.iterdir()) <= limit
 
@@ -30,7 +30,7 @@ def test_a_painting_gives_a_modern_and_a_styled_poem_with_clues(run):
     )
     assert len(poem["lines"]) == len(poem["styled"]) == 4
     assert poem["couplets"][0]["clues"].keys() == {"object", "scene", "sentiment"}
-    assert (poem["couplets"][0]["clues"]["object"], poem["couplets"][0]["clues"]["scene"]) == ("waves", "sea")
+    assert (poem["couplets"][0]["clues"]["object"], poem["couplets"][0]["clues"]["scene"]) == ("ocean waves", "sea")
     assert re.search(r"\b(wave|sea)", " ".join(poem["lines"]).lower())
 
 

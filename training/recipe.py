@@ -139,3 +139,19 @@ class ActorCriticRecipe:
     seed: int = 0
     card: str = ""
     license: str = "unknown"
+
+
+@dataclass
+class EnglishRecipe:
+    output_dir: str = "runs/english-plain"
+    decoder: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    corpus: list[str] = field(default_factory=list)
+    dictionary: str = "data/cmudict.dict"
+    occasions: str = "corpora/en-occasions.yaml"
+    clues: dict[str, list[str]] = field(default_factory=dict)
+    lora: Annotated[Section, LoraConfig] = field(default_factory=dict)
+    model: Annotated[Section, MMTGConfig] = field(default_factory=dict)
+    generation: Section = field(default_factory=dict)
+    training: Phase = field(default_factory=dict)
+    card: str = ""
+    license: str = "unknown"

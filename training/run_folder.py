@@ -14,7 +14,7 @@ from mmtg.output.files import Inputs
 from mmtg.output.record import digests
 from mmtg.sources import check_format
 
-from .recipe import ActorCriticRecipe, Recipe, StyleRecipe
+from .recipe import ActorCriticRecipe, EnglishRecipe, Recipe, StyleRecipe
 from .recipe_file import flatten
 
 FORMAT_VERSION = 1
@@ -27,7 +27,9 @@ class Run:
     Checkpoints are resumed only by the same run. With `overwrite`, another run starts afresh in their place.
     """
 
-    def __init__(self, recipe: Recipe | StyleRecipe | ActorCriticRecipe, overwrite: bool = False) -> None:
+    def __init__(
+        self, recipe: Recipe | StyleRecipe | ActorCriticRecipe | EnglishRecipe, overwrite: bool = False
+    ) -> None:
         self.out, self.overwrite, self.is_afresh = Path(recipe.output_dir), overwrite, False
         self.record = self.out / "checkpoints" / "recipe.json"
         self.settings = {name: value for name, value in flatten(recipe).items() if name not in _FREE_TO_CHANGE}

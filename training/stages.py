@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .actor_critic.stage import train_actor_critic
+from .english.stage import train_english
 from .poet.phases import train
-from .recipe import ActorCriticRecipe, Recipe, StyleRecipe
+from .recipe import ActorCriticRecipe, EnglishRecipe, Recipe, StyleRecipe
 from .recipe_file import load_recipe, stage_of
 from .styler.stage import train_styler
 
@@ -18,6 +19,7 @@ class Stage(NamedTuple):
 
 STAGES = {
     "poem": Stage(Recipe, train),
+    "english": Stage(EnglishRecipe, train_english),
     "style": Stage(StyleRecipe, train_styler),
     "actor-critic": Stage(ActorCriticRecipe, train_actor_critic),
 }

@@ -53,6 +53,8 @@ class ExampleMaker:
         model: MMTGModel,
         imagination: Imagination | None = None,
     ) -> None:
+        if model.config.counts_syllables:
+            raise ValueError("The English poet learns only by its own recipe. Train english-plain with your `corpus`.")
         self.processor = processor
         self.config = config = model.config
         self.imagination = imagination

@@ -35,10 +35,10 @@ def read_plain_corpus(recipe: Plain, held_out: set[int]) -> list[PlainPoem]:
     """Without any poem that has a couplet whose key is in `held_out`."""
     parts = {PLAIN: (recipe.plain_corpus, recipe.plain_poems), LYRIC: (recipe.lyric_corpus, recipe.lyric_poems)}
     return [
-        poem._replace(style=style)
+        poem._replace(style=style, lines=lines)
         for style, (paths, stretch) in parts.items()
         for poem in islice(read_plain_poems(paths), *stretch or [sys.maxsize])
-        if held_out.isdisjoint(couplet_keys(poem.lines))
+        if held_out.isdisjoint(couplet_keys(lines := [line.replace(" ", PAUSE) for line in poem.lines]))
     ]
 
 
@@ -53,4 +53,4 @@ def read_plain_poems(paths: Sequence[str]) -> Iterator[PlainPoem]:
                 are_lists and poem.lines and all(poem.lines) and len(poem.subjects) <= count_couplets(len(poem.lines))
             ):
                 raise ValueError(f"{path}, row {number}: give lists of lines and subjects, with two lines a subject.")
-            yield poem._replace(lines=[line.replace(" ", PAUSE) for line in poem.lines])
+            yield poem

@@ -82,7 +82,12 @@ def _subjects(path: Path, poems: Sequence[PlainPoem], encoder: Encoder, image_me
 
 
 def _occasions(path: Path, poems: Sequence[PlainPoem]) -> OccasionTable:
-    listed = yaml.safe_load(read_text(path))
+    titles = [set(cues_of(han_only(poem.title))) for poem in poems]
+    return occasion_table(yaml.safe_load(read_text(path)), poems, str(path), titles)
+
+
+def occasion_table(listed: dict, poems: Sequence[PlainPoem], path: str, titles: Sequence[set[str]]) -> OccasionTable:
+    """`titles` holds the cues of each poem's."""
     occasions = {
         name: Occasion(names=one["names"].split(), signs=one.get("signs", "").split(), avoid=one["avoid"].split())
         for name, one in listed["occasions"].items()
@@ -92,7 +97,6 @@ def _occasions(path: Path, poems: Sequence[PlainPoem]) -> OccasionTable:
     groups = [
         (words.split(), more.split()) for words, _, more in (row.partition("|") for row in listed["only_if_asked"])
     ]
-    titles = [set(cues_of(han_only(poem.title))) for poem in poems]
     cues = sorted(
         cue for cue, count in Counter(cue for own in titles for cue in own).items() if count >= _FEWEST_TITLES
     )

@@ -1,4 +1,4 @@
-# The bundled English model. docs/english.md says where to get the corpus and the paintings.
+# An unrhymed English poet that reads pictures through the bridge. docs/english.md says where to get the corpus and the paintings.
 output_dir: runs/english
 dataset: data/en-passages
 corpus: [data/en-poems.jsonl.gz]

@@ -50,12 +50,13 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         help="how many (default: two a picture, at least four), or each one's length",
     )
     form.add_argument("--template", help="_ is free, / ends a line, and anything else is kept: 春____/_____")
-    form.add_argument("--form", help="五言, 七言, 五言绝句, 七言绝句, 五言律诗 or 七言律诗")
+    form.add_argument("--form", help="五言, 七言, 五言绝句, 七言绝句, 五言律诗 or 七言律诗; quatrain, sonnet or haiku")
     form.add_argument("--tune", help="a tune of Song lyrics, such as 浣溪沙; `mmtg tunes` lists them")
     options.add_rhyme_book(form)
     form.add_argument("--acrostic", metavar="TEXT", help="the characters that begin the lines")
+    form.add_argument("--scheme", metavar="AABB|ABAB|ABCB", help="which lines of an English poem rhyme")
     rhyme = form.add_mutually_exclusive_group()
-    rhyme.add_argument("--rhyme", metavar="CHARACTER", help="the first rhyme (default: the model chooses)")
+    rhyme.add_argument("--rhyme", metavar="WORD", help="the first rhyme (default: the model chooses)")
     rhyme.add_argument("--no-rhyme", dest="rhyme", action="store_false", default=None)
     form.add_argument(
         "--poem", metavar="TEXT", help="a poem to revise or go on with, with / or line breaks between its lines"
@@ -87,7 +88,8 @@ def _lines(text: str) -> int | str:
 
 def run(args: argparse.Namespace) -> None:
     from mmtg.inputs import read_inputs
-    from mmtg.loading import encoder_of, find_model
+    from mmtg.loading import BUNDLED, encoder_of, find_model
+    from mmtg.processing.english_forms import refuse_chinese
     from mmtg.processing.request import REQUEST_OPTIONS, as_request
 
     is_styled = args.style == "shakespeare"
@@ -110,6 +112,8 @@ def run(args: argparse.Namespace) -> None:
     else:
         requests = [as_request(None, shared)]
     folder = folder_of_model()
+    if folder == BUNDLED["en"]:
+        refuse_chinese(vars(args))
     with cards.drawing(args, requests) as drawn:
         for number, poem in enumerate(_write(args, folder, requests)):
             _print(poem, args.json, is_first=not number)
@@ -122,12 +126,15 @@ def _write(args: argparse.Namespace, folder: Path, requests: list["Request"]) ->
     from mmtg.loading import load_pipeline, load_styler
     from mmtg.modeling.options import CALL_OPTIONS, Call, Settings
     from mmtg.modeling.pipeline_mmtg import MMTGPipeline
+    from mmtg.processing.english_forms import refuse_chinese
     from mmtg.reading import annotate
 
     chosen = {name: value for name, value in vars(args).items() if name in CALL_OPTIONS and value is not None}
     Settings.read(Call.read(chosen).generation.get)  # a refusal need not wait for the model
     options.hide_loading_bars()
     pipe = load_pipeline(folder, args.trust_remote_code, args.device, int8=args.int8)
+    if getattr(pipe.processor, "english", None):
+        refuse_chinese(vars(args))
     styler = load_styler(device=args.device) if args.style == "shakespeare" else None
     if isinstance(pipe, MMTGPipeline) and (args.input or args.pick):
         from mmtg.data.embedding_cache import CachedEncoder

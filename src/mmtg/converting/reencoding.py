@@ -13,6 +13,7 @@ from mmtg.modeling.vocabulary_bridge import TokenTable
 from mmtg.processing.folders import list_pictures
 from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.training.assembling.vocabulary import add_glosses, embed_tokens
+from mmtg.training.english.tables import without_medium
 from mmtg.training.examples.imagination import sample_photos, typical_picture
 from mmtg.training.plain.subject_rows import embed_subjects
 
@@ -61,6 +62,12 @@ def reencode(model: MMTGModel, processor: MMTGProcessor, encoder: str, photos: S
             torch.cat([_PICTURE_WEIGHT * (before - former_mean), former_rows[ids]]),
             torch.cat([_PICTURE_WEIGHT * (after - model.bridge.image_mean), model.token_table.centred()[ids]]),
         )
+    if processor.english:
+        subjects = processor.english["subjects"].copy()
+        subjects["rows"], subjects["offsets"] = embed_subjects(
+            subjects["glosses"], processor.clip, model.bridge.image_mean
+        )
+        processor.english = {**processor.english, "subjects": without_medium(subjects, model.bridge)}
 
 
 def carry_axes(axes: torch.Tensor, before: torch.Tensor, after: torch.Tensor) -> torch.Tensor:

@@ -37,6 +37,7 @@ def load_adapted(folder: Path, trainable: bool = False) -> PeftModel:
         untie(decoder)
         config.text_config = decoder.config
         model, tables = MMTGModel(config, decoder), load_file(folder / TABLES)
+        start_as_newlines(model)
         model.token_table.rows[tables[SCALES] > 0] = tables.pop(ROWS)
         model.load_state_dict(tables, strict=False)
         model.generation_config = GenerationConfig.from_pretrained(folder)
@@ -55,6 +56,17 @@ def open_processor(folder: Path) -> MMTGProcessor:
 def base_of(folder: Path) -> str:
     base = PeftConfig.from_pretrained(str(folder)).base_model_name_or_path
     return str(folder / BASE) if base == BASE else base
+
+
+@torch.no_grad()
+def start_as_newlines(model: MMTGModel) -> None:
+    """Where the config says so, the layout's tokens get the newline's embeddings, which the decoder knows already."""
+    config = model.config
+    for table in (model.get_input_embeddings().weight, model.get_output_embeddings().weight):
+        if config.newline_token_id is not None:
+            table[[config.start_token_id, config.line_token_id, config.eos_token_id]] = table[
+                config.newline_token_id
+            ].clone()
 
 
 def untie(decoder: PreTrainedModel) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from mmtg.modeling.pipeline_mmtg import MMTGPipeline
 from mmtg.modeling.poem import Poem
+from mmtg.processing.english_forms import refuse_chinese
 from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.reading import annotate
 
@@ -15,5 +16,7 @@ class LoadedPipeline(MMTGPipeline):
         self, inputs: Iterable[object], pinyin: object = False, gloss: object = False, **options: object
     ) -> Iterator[list[Poem]]:
         """`pinyin` and `gloss` add those fields to each poem."""
+        if self.processor.english:
+            refuse_chinese({"pinyin": pinyin, "gloss": gloss, "traditional": options.get("traditional")})
         for poems in super().stream(inputs, **options):
             yield [{**poem, **annotate(poem["lines"], bool(pinyin), bool(gloss))} for poem in poems]

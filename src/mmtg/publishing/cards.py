@@ -45,11 +45,12 @@ folder = "."  # this model's folder or Hub id
 processor = AutoProcessor.from_pretrained(folder, trust_remote_code=True)
 model = AutoModel.from_pretrained(folder, trust_remote_code=True)
 
-inputs = processor(topic="故乡", text=["月光", "落叶"], return_tensors="pt")  # or images=["moon.jpg", "leaves.jpg"]
+inputs = processor(topic="{topic}", text={notes}, return_tensors="pt")  # or images=["moon.jpg", "leaves.jpg"]
 print(processor.batch_decode(model.generate(**inputs), skip_special_tokens=True)[0])
 ```
 
-With the `mmtg` package: `mmtg write --model FOLDER --topic 故乡 --images moon.jpg leaves.jpg`."""
+With the `mmtg` package: `mmtg write --model FOLDER --topic {topic} --images moon.jpg leaves.jpg`."""
+_EXAMPLES = {"zh": ("故乡", '["月光", "落叶"]'), "en": ("home", '["moonlight", "leaves"]')}
 ADAPTER_NOTE = (
     "This folder holds a LoRA adapter, which `mmtg` opens as it is. For `AutoModel`, first merge it with "
     "`mmtg export DIR --model FOLDER`."
@@ -78,7 +79,9 @@ def write_card(
     data = ModelCardData(library_name="transformers", language=language, license=license, tags=tags)
     if is_adapter:
         description = f"{ADAPTER_NOTE}\n\n{description}"
-    use = _IMPORTED if config.authors_variant else _USE.format(encoder=public_name(config.encoder))
+    topic, notes = _EXAMPLES[language or "zh"]
+    use = _USE.format(encoder=public_name(config.encoder), topic=topic, notes=notes)
+    use = _IMPORTED if config.authors_variant else use
     body = _BODY.format(max_steps=config.max_steps, space=_SPACE_LINE, use=use, description=description)
     ModelCard(f"---\n{data.to_yaml()}\n---\n\n{body.strip()}\n").save(folder / "README.md")
 

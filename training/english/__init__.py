@@ -1,0 +1,1 @@
+"""The English poet: its tables, its examples and its training."""
