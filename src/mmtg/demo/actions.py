@@ -84,6 +84,8 @@ class Poets:
         pipe = self._pipe(order.language)
         given = {name: value.strip() if isinstance(value, str) else value for name, value in order.options}
         keywords = {name: value for name, value in given.items() if value and (name, value) != ("style", SHAKESPEARE)}
+        if keywords.pop("no_rhyme", False):
+            keywords |= {"rhyme": False}
         keywords["text"] = [step.note for step in order.steps]
         if isinstance(pipe, MMTGPipeline):
             keywords |= ours | {"images": pictures_of(order), "encoder": self._encoders(pipe.processor.clip)}

@@ -82,6 +82,28 @@ messages:
     en: The model knows too few words with this rhyme. Choose another.
     zh: 模型认得的这个韵的字不够用。请换一个韵。
 
+  # English
+  "There is a rhyme scheme, and the poem is not to rhyme.":
+    en: A rhyme scheme is chosen, and so is No rhyme. Leave one out.
+    zh: 既选了韵式，又选了不押韵。请去掉一项。
+  "A haiku does not rhyme.":
+    en: A haiku does not rhyme. Leave out the rhyme and its scheme, or choose another form.
+    zh: 俳句不押韵。请去掉韵式和押韵字，或换一种体裁。
+  "An English acrostic has the letters A to Z, and {typed} has others.":
+    zh: 英文藏头只能用字母 A 到 Z，而“{typed}”里有别的字符。请修改。
+  "The rhyme {typed} is not an English word of the dictionary.":
+    zh: 词典里没有“{typed}”这个英文词。请填一个，如 day。
+  "The model knows too few words that rhyme with {word}. Choose":
+    zh: 模型认得的与“{word}”押韵的词不够用。请换一个。
+  "The model knows no rhyme for {word}, so line {line} gets none.":
+    zh: 模型找不到与“{word}”押韵的词，所以第 {line} 句不押韵。
+  "Line {line} does not begin with the acrostic's {letter}. Make":
+    zh: 第 {line} 句不是以藏头的“{letter}”开头。请改成一致。
+  "{word} is Chinese, and this model writes English.":
+    zh: “{word}”是中文，而现在写的是英文诗。请去掉它。
+  "{word} is both to be included and avoided.":
+    zh: “{word}”既要写进，又要避开。请去掉一处。
+
   # The checker's faults
   "The pattern has no room for {lines} line":
     zh: 比格律多出 {lines} 句。

@@ -29,9 +29,11 @@ class Options(Strict):
     form: Text = ""
     tune: Text = ""
     rhyme_book: Text = ""
+    scheme: Text = ""
     rhyme: Text = ""
     acrostic: Text = ""
     template: Text = ""
+    no_rhyme: bool = False  # as `rhyme=False`
     traditional: bool = False
 
 

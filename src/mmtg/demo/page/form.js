@@ -10,7 +10,8 @@ import { languageOf, offerOf, orderOf, set } from "./state.js";
 import { urlOf } from "./storage.js";
 import { nameOf, wordsOf } from "./words.js";
 
-const FOLDED = ["occasion", "style", "include", "avoid", "acrostic", "form", "tune", "rhyme_book", "rhyme", "template"];
+const FOLDED = "occasion style include avoid acrostic form tune rhyme_book scheme rhyme template".split(" ");
+const WORDED = ["topic", "include", "avoid", "acrostic", "rhyme"]; // these have a hint for each language
 const TUNES_SHOWN = 6;
 
 /** @type {(state: State) => View} */
@@ -55,7 +56,7 @@ function stepView({ wording, work, server }, { photo, note }, at) {
 /** So that nothing folded away acts unseen. @type {(state: State) => string} */
 function chosenOptions(state) {
   const [t, { language, options }] = [wordsOf(state.wording), orderOf(state)];
-  const named = [...FOLDED, "traditional"].filter((name) => options[name]).map((name) => t(name));
+  const named = [...FOLDED, "no_rhyme", "traditional"].filter((name) => options[name]).map((name) => t(name));
   return [t(language), ...named].join(" · ");
 }
 
@@ -78,6 +79,7 @@ function moreView(state) {
       t("count"),
       menu(`${state.count}`, counts, (count) => set({ count: Number(count) }), "count"),
     ),
+    offer.no_rhyme && tick(t("no_rhyme"), Boolean(state.work.options.no_rhyme), (on) => setOption("no_rhyme", on)),
     offer.traditional && tick(t("traditional"), Boolean(state.work.options.traditional), setScript),
     button(t("forget"), forget),
   );
@@ -95,7 +97,7 @@ function option(state, name) {
       menu(value, [["", t("automatic")], ...named], (one) => setOption(name, one), id),
     );
   }
-  const hint = t(name === "topic" ? `topicHint_${languageOf(state)}` : `${name}Hint`);
+  const hint = t(WORDED.includes(name) ? `${name}Hint_${languageOf(state)}` : `${name}Hint`);
   const props = { id, placeholder: hint, maxlength: state.server.limits.text };
   return field(
     id,
