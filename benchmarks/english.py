@@ -1,49 +1,62 @@
-"""Whether English poems name their picture: `python benchmarks/english.py PICTURES CORPUS [MODEL]`.
+"""The English poet's figures: `python benchmarks/english.py naming PICTURES [FOLDER]` and `… rhyme`.
 
-Each picture of `english-kinds.json` gets one poem. DistilGPT2's perplexity is a judge that no training has used.
+`naming` writes one poem for each picture of `english-kinds.json`, or for those in one FOLDER of PICTURES.
+`rhyme` draws one sample for each of 200 titles of the corpus, with no search, in each scheme in turn.
 """
 
+import random
 import sys
-from collections import Counter
+from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
-import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from mmtg import load_pipeline
-from mmtg.data.corpus import Corpus
 from mmtg.data.embedding_cache import CachedEncoder
 from mmtg.evaluation.kinds import read_kinds
 from mmtg.evaluation.poem_metrics import names
-from mmtg.shakespeare.prose import words_of
+from mmtg.processing.english_forms import SCHEMES
+from mmtg.processing.pronouncing import Dictionary
+from mmtg.training.plain.corpus import read_plain_poems
 
-JUDGE = "distilbert/distilgpt2"
-
-
-@torch.no_grad()
-def perplexity(texts: list[str]) -> float:
-    tokenizer, model = AutoTokenizer.from_pretrained(JUDGE), AutoModelForCausalLM.from_pretrained(JUDGE)
-    rows = [tokenizer(text, return_tensors="pt")["input_ids"] for text in texts]
-    return float(np.exp(np.mean([model(row, labels=row).loss.item() for row in rows])))
+CORPUS = str(Path(__file__).parents[1] / "corpora" / "en-occasions.jsonl.gz")
+POEMS = 200
 
 
-def main(pictures: str, corpus: str, model: str | None = None) -> None:
-    kinds = read_kinds(Path(__file__).with_name("english-kinds.json"), Path(pictures))
-    shown, pipe = [(kind, path) for kind in kinds for path in kind.photos], load_pipeline(model, language="en")
-    embeds = CachedEncoder(pipe.processor.clip).embed_pictures([path for _, path in shown])
-    written = pipe([{"embeds": (0 * one, one[None], 0 * one[None])} for one in embeds], seed=0, batch_size=16)
-    poems = ["\n".join(samples[0]["lines"]) for samples in written]
+def report_form(poems: Sequence[list[str]], schemes: Sequence[str], dictionary: Dictionary) -> None:
+    def keeps(lines: list[str], scheme: str) -> bool:
+        pairs = [(scheme.index(letter), at) for at, letter in enumerate(scheme) if scheme.index(letter) < at]
+        return all(dictionary.rhyme(lines[first], lines[at]) for first, at in pairs)
 
+    rhymed, ended = sum(map(keeps, poems, schemes)), sum(lines[-1][-1] in ".!?" for lines in poems)
+    print(f"Of {len(poems)} poems, {rhymed} rhyme as asked and {ended} end a sentence")
+
+
+def naming(pictures: str, only: str = "") -> None:
+    kinds, pipe = (
+        read_kinds(Path(__file__).with_name("english-kinds.json"), Path(pictures)),
+        load_pipeline(language="en"),
+    )
+    shown = [(kind, path) for kind in kinds for path in kind.photos if only in ("", path.parent.name)]
+    written = pipe([{"images": path} for _, path in shown], seed=0, encoder=CachedEncoder(pipe.processor.clip))
+    poems = [samples[0]["lines"] for samples in written]
     for folder in sorted({path.parent.name for _, path in shown}):
-        own = [(kind, poem) for (kind, path), poem in zip(shown, poems) if path.parent.name == folder]
+        own = [(kind, " ".join(poem)) for (kind, path), poem in zip(shown, poems) if path.parent.name == folder]
         others = [names(poem, other.words) for kind, poem in own for other, _ in own if other is not kind]
         share = np.mean([names(poem, kind.words) for kind, poem in own])
         print(f"{folder}: {share:.2f} of {len(own)} name their own picture, {np.mean(others):.2f} another's")
-    known = {tuple(words_of(line)) for work in Corpus([corpus]).read(Counter(), whole=True) for line in work.lines}
-    copied = np.mean([tuple(words_of(line)) in known for poem in poems for line in poem.split("\n")])
-    print(f"copied lines {copied:.3f}, perplexity {perplexity([poem.replace(chr(10), ' ') for poem in poems]):.0f}")
+    report_form(poems, ["ABCB"] * len(poems), pipe.processor.lexicographer.english.dictionary)
+
+
+def rhyme() -> None:
+    pipe, titles = load_pipeline(language="en"), sorted({poem.title for poem in read_plain_poems([CORPUS])})
+    asked = [
+        {"topic": title, "scheme": one} for title, one in zip(random.Random(0).sample(titles, POEMS), cycle(SCHEMES))
+    ]
+    poems = [samples[0]["lines"] for samples in pipe(asked, seed=0, search="stanza", candidates=1, batch_size=25)]
+    report_form(poems, [one["scheme"] for one in asked], pipe.processor.lexicographer.english.dictionary)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    naming(*sys.argv[2:]) if sys.argv[1] == "naming" else rhyme()

@@ -21,11 +21,12 @@ class Asked(NamedTuple):
     shows: list[str]
 
 
-def read_asked(path: Path, photos: Path) -> list[Asked]:
+def read_asked(path: Path, photos: Path, language: str | None = None) -> list[Asked]:
     """Only the topic and the pictures reach a model, so it has to infer the occasion."""
     asked = []
     for number, row in read_rows(path):
         topic, images, shows = map(row.get, Asked._fields)
+        topic = row.get(f"topic_{language}") or topic
         if not (topic and isinstance(images, list) and isinstance(shows, list) and len(images) == len(shows)):
             raise ValueError(f"{path}, row {number}: give a topic, a list of images, and a list of what each shows.")
         asked.append(Asked(str(topic), [photos / image for image in images], shows))

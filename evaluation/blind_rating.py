@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from mmtg.data.tables import distinct_sheets, read_rows, write_sheet
 from mmtg.data.text_files import read_text
+from mmtg.processing.pronouncing import words_of
 from mmtg.sources import check_format
 
 from .poem_metrics import Share, pooled
@@ -79,19 +80,26 @@ def write_blind_sheet(entries: Sequence[Entry], learnt: Iterable[str], sheet: Pa
 
 
 def find_copies(lines: set[str], learnt: Iterable[str]) -> tuple[set[str], set[str]]:
-    """The lines that were learnt, and the others that differ from one within two neighbouring characters."""
+    """The lines that were learnt, and the others that differ from one within two neighbouring characters.
 
-    def gapped(line: str) -> list[str]:
-        return [f"{line[:at]}\n{line[at + 2 :]}" for at in range(len(line) - 1)]
+    An English line counts without its capitals and marks, and is near one from which it differs by a word.
+    """
 
-    wanted, copied, near = defaultdict(set), set(), set[str]()
+    def units(line: str) -> tuple[str, ...]:
+        return tuple(words_of(line.lower()) if line.isascii() else line)
+
+    def patterns(line: str) -> list[tuple[str, ...]]:
+        """The whole line, and the line with each of its gaps."""
+        own, gap = units(line), 1 if line.isascii() else 2
+        return [own, *((*own[:at], "\n", *own[at + gap :]) for at in range(len(own) - gap + 1))]
+
+    wanted, copied, near = defaultdict(set), set[str](), set[str]()
     for line in lines:
-        for pattern in gapped(line):
+        for pattern in patterns(line):
             wanted[pattern].add(line)
     for line in learnt:
-        if line in lines:
-            copied.add(line)
-        near.update(*(wanted[pattern] for pattern in gapped(line) if pattern in wanted))
+        copied.update(wanted.get(units(line), ()))
+        near.update(*(wanted[pattern] for pattern in patterns(line) if pattern in wanted))
     return copied, near - copied
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from measuring import peak_gigabytes
 
-PARTS = ("tokens", "perplexity", "passages", "step", "warm", "cold", "table")
+PARTS = ("tokens", "perplexity", "passages", "step", "warm", "english", "cold", "table")
 
 
 def main() -> None:
@@ -23,10 +23,10 @@ def main() -> None:
         for part in args.only:
             given = [str(args.pictures)] if args.pictures else []
             subprocess.run([sys.executable, sys.argv[0], *given, "--only", part, "--device", args.device], check=True)
-    elif args.only[0] == "warm":
+    elif args.only[0] in ("warm", "english"):
         import quatrain
 
-        quatrain.warm()
+        quatrain.warm(*("zh", "故乡", 7) if args.only[0] == "warm" else ("en", "a day with Mom", 3))
     elif args.only[0] in ("cold", "table"):
         import commands
 

@@ -21,6 +21,7 @@ def add_to(commands: options.Commands) -> None:
     blind = actions.add_parser("blind", help="write poems for some requests, and a sheet on whether each could be sent")
     blind.add_argument("requests", type=Path, metavar="REQUESTS", help="JSON Lines of topic, images and shows")
     blind.add_argument("--photos", type=Path, metavar="DIR", help="where the images lie (default: beside the requests)")
+    blind.add_argument("--language", choices=("zh", "en"), help="with en, rate the English poet, on `topic_en`")
     blind.add_argument("--models", nargs="+", default=[], metavar="DIR|ID", help="models to rate beside the starter")
     blind.add_argument("--styles", nargs="+", default=[], metavar="STYLE", help="the starter's other styles to rate")
     blind.add_argument(
@@ -60,9 +61,10 @@ def write_blind(args: argparse.Namespace) -> None:
     from mmtg.loading import find_model, load_pipeline
     from mmtg.output import new_files
 
-    asked = read_asked(args.requests, args.photos or args.requests.parent)
+    asked = read_asked(args.requests, args.photos or args.requests.parent, args.language)
     entries = ceiling_entries(args.corpus[0], args.seed, all(shown.isascii() for one in asked for shown in one.shows))
-    systems = [(style or "starter", find_model(None), style) for style in (None, *args.styles)]
+    bundled = find_model(None, args.language)
+    systems = [(style or bundled.name, bundled, style) for style in (None, *args.styles)]
     systems += [(model, find_model(model), None) for model in args.models]
     paths = [args.out, args.out.with_suffix(".key.json")]
     options.hide_loading_bars()
