@@ -29,8 +29,18 @@ logger = logging.getLogger(__name__)
 
 _FOLDER = RECIPES / "variants"
 _PAPER = "paper"
-_FIRST = ("full", "plan", "wm", "gpt2", "iprompt", "i2p-gan", "images2poem")
-_FIRST += (_PAPER, "no-alpha", "no-negatives", "no-curriculum", "sent-mul", "pairwise", "transformer")
+_BASELINES = ("plan", "wm", "gpt2", "iprompt", "i2p-gan", "images2poem")
+_FIRST = (
+    "full",
+    *_BASELINES,
+    _PAPER,
+    "no-alpha",
+    "no-negatives",
+    "no-curriculum",
+    "sent-mul",
+    "pairwise",
+    "transformer",
+)
 # The models that variants start from, each with the phase that it skips.
 _SHARED = {"decoder": "curriculum", "imagining": "curriculum", "projector": "pretraining"}
 _ADVERSARIAL = "actor_critic."
