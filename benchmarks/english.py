@@ -1,6 +1,7 @@
-"""The English poet's figures: `python benchmarks/english.py naming PICTURES [FOLDER]` and `… rhyme`.
+"""The English poet's figures: `python benchmarks/english.py naming PICTURES [FOLDER [N]]` and `… rhyme`.
 
-`naming` writes one poem for each picture of `english-kinds.json`, or for those in one FOLDER of PICTURES.
+`naming` writes one poem for each picture of `english-kinds.json`, or for those in one FOLDER of PICTURES. With N, a
+poem is the best of N whole samples, which is much quicker than the usual search by line.
 `rhyme` draws one sample for each of 200 titles of the corpus, with no search, in each scheme in turn.
 """
 
@@ -33,13 +34,15 @@ def report_form(poems: Sequence[list[str]], schemes: Sequence[str], dictionary: 
     print(f"Of {len(poems)} poems, {rhymed} rhyme as asked and {ended} end a sentence")
 
 
-def naming(pictures: str, only: str = "") -> None:
+def naming(pictures: str, only: str = "", candidates: str = "") -> None:
     kinds, pipe = (
         read_kinds(Path(__file__).with_name("english-kinds.json"), Path(pictures)),
         load_pipeline(language="en"),
     )
     shown = [(kind, path) for kind in kinds for path in kind.photos if only in ("", path.parent.name)]
-    written = pipe([{"images": path} for _, path in shown], seed=0, encoder=CachedEncoder(pipe.processor.clip))
+    search = {"search": "stanza", "candidates": int(candidates)} if candidates else {}
+    encoder = CachedEncoder(pipe.processor.clip)
+    written = pipe([{"images": path} for _, path in shown], seed=0, encoder=encoder, **search)
     poems = [samples[0]["lines"] for samples in written]
     for folder in sorted({path.parent.name for _, path in shown}):
         own = [(kind, " ".join(poem)) for (kind, path), poem in zip(shown, poems) if path.parent.name == folder]

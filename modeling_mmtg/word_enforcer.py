@@ -63,7 +63,9 @@ class StanzaRules:
         self.pins = [[token for token in row if token >= 0] for row in plan.line_pins.tolist()]
         self.offbeats = [sum(1 << at for at, tone in enumerate(row) if tone) for row in plan.line_tones.tolist()]
         self.marks = {kind: lexicon.tokens[self.facts.kind == kind, 0].tolist() for kind in (PAUSE, STOP)}
-        self._goal, self._fitting, self._next_tokens = map(cache, (self._goal, self._fitting, self._next_tokens))
+        # The samples of a search mostly stand at the same few places.
+        self._goal, self._fitting = cache(self._find_goal), cache(self._find_fitting)
+        self._next_tokens = cache(self._find_next_tokens)
 
     def next_tokens(self, lines: tuple[tuple[int, ...], ...]) -> np.ndarray:
         """`lines` are those so far, of which the last is still being written."""
@@ -78,7 +80,7 @@ class StanzaRules:
         cue, tokens = (tokens[0], tokens[1:]) if self.is_cued[line] else (-1, tokens)
         return self._next_tokens(goal._replace(cue=cue), tokens)
 
-    def _goal(self, before: tuple[tuple[int, ...], ...]) -> Goal:
+    def _find_goal(self, before: tuple[tuple[int, ...], ...]) -> Goal:
         facts, line = self.facts, len(before)
         words = [self.lexicon.words(tokens[is_cued:]) for tokens, is_cued in zip(before, self.is_cued)]
         endings = [(rhyme, own[-1]) for rhyme, own in zip(self.rhymes, words) if own]
@@ -118,7 +120,7 @@ class StanzaRules:
             left += self.facts.syllables[self.facts.owed == number].max() * (self.facts.owed != number)
         return left
 
-    def _fitting(self, goal: Goal, said: int) -> tuple[np.ndarray, np.ndarray]:
+    def _find_fitting(self, goal: Goal, said: int) -> tuple[np.ndarray, np.ndarray]:
         """Whether each row may come after so many syllables: with more words to follow, and as the last."""
         facts, length, starts = self.facts, self.lengths[goal.line], self._ending_starts(goal.line)
         placed = (facts.is_inner if said else (facts.opens >> goal.line) & 1) > 0
@@ -131,7 +133,7 @@ class StanzaRules:
             goes_on &= ~endings
         return goes_on, placed & endings & (starts == said) & (owed == 0)
 
-    def _next_tokens(self, goal: Goal, tokens: tuple[int, ...]) -> np.ndarray:
+    def _find_next_tokens(self, goal: Goal, tokens: tuple[int, ...]) -> np.ndarray:
         """A word may be said in several ways, so the line may have come to several `counts` of syllables."""
         facts, counts, is_whole, kind = self.facts, {0}, False, PAUSE
         allowed: list[Sequence[int] | np.ndarray] = []

@@ -23,7 +23,7 @@ def english_examples(plan: EnglishPlan, embeds: Embeds, words: Lexicographer) ->
     avoided = {word.lower() for word in plan.request.avoid}
 
     def allowed(phrase: str) -> bool:
-        """A photo of a bride and groom lifts the ban on those words. One of a mother and son does not say whose."""
+        """A mother and son may be anyone's, so they read as something wider unless the user spoke of a son."""
         return avoided.isdisjoint(own := phrase.lower().split()) and not banned.issuperset(own[-1:])
 
     def read(text: str, embedding: np.ndarray, most: int) -> list[str]:

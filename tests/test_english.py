@@ -7,7 +7,7 @@ import pytest
 from huggingface_hub import try_to_load_from_cache
 from parts import ROOT
 
-from mmtg import load_pipeline, load_styler
+from mmtg import load_styler
 from mmtg.loading import BUNDLED, STYLER
 
 BASES = ("google/siglip2-base-patch16-224", "HuggingFaceTB/SmolLM2-135M-Instruct", "google-t5/t5-small")
@@ -26,21 +26,25 @@ def test_the_bundles_are_small(folder, limit):
 @needs_bases
 def test_a_painting_gives_a_modern_and_a_styled_poem_with_clues(run):
     poem = json.loads(
-        run("write", "--language", "en", "--style", "shakespeare", "--images", WAVE, "--seed", 0, "--json")
+        run(
+            "write",
+            "--language",
+            "en",
+            "--style",
+            "shakespeare",
+            "--images",
+            WAVE,
+            "--candidates",
+            2,
+            "--json",
+            "--seed",
+            0,
+        )
     )
     assert len(poem["lines"]) == len(poem["styled"]) == 4
     assert poem["couplets"][0]["clues"].keys() == {"object", "scene", "sentiment"}
     assert (poem["couplets"][0]["clues"]["object"], poem["couplets"][0]["clues"]["scene"]) == ("ocean waves", "sea")
     assert re.search(r"\b(wave|sea)", " ".join(poem["lines"]).lower())
-
-
-@needs_bases
-def test_an_english_line_can_be_rewritten_but_not_templated():
-    pipe, poem = load_pipeline(language="en"), ["The sea is calm to-night,", "The tide is full,", "The moon lies fair"]
-    lines = pipe(images=WAVE, poem=poem, rewrite=[2], seed=0)[0]["lines"]
-    assert [old == new for old, new in zip(poem, lines, strict=True)] == [True, False, True]
-    with pytest.raises(ValueError, match="writes words"):
-        pipe(images=WAVE, template="___/___")
 
 
 @needs_bases

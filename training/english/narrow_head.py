@@ -26,7 +26,7 @@ class NarrowCollator(Collator):
 @contextmanager
 def narrow_head(model: MMTGModel, tokens: torch.Tensor) -> Iterator[NarrowCollator]:
     """The head must be frozen. It is whole again afterwards, so the model can still write any word."""
-    whole = model.get_output_embeddings()
+    whole = model.decoder.get_output_embeddings()
     narrow = nn.Linear(whole.in_features, len(tokens), bias=False)
     narrow.weight = nn.Parameter(whole.weight[tokens], requires_grad=False)
     model.decoder.set_output_embeddings(narrow)

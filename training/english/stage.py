@@ -110,11 +110,18 @@ def _train(
         args.seed,
     )
     learnt, held_out = ([poem for poem in poems if poem.is_held_out == held] for held in (False, True))
-    datasets = {"train_dataset": EnglishDataset(learnt, *settings), "eval_dataset": EnglishDataset(held_out, *settings)}
+    train, validation = EnglishDataset(learnt, *settings), EnglishDataset(held_out, *settings)
     tokens = {token for poem in poems for line in poem.lines for token in line_ids(line, True, speller)}
     adapted = add_lora(model, recipe.lora | {"trainable_token_indices": None}, [])
     with narrow_head(model, torch.tensor(sorted(tokens | {speller.line_break}))) as collator:
-        trainer = MMTGTrainer(adapted, args, processing_class=processor, data_collator=collator, **datasets)
+        trainer = MMTGTrainer(
+            adapted,
+            args,
+            processing_class=processor,
+            data_collator=collator,
+            train_dataset=train,
+            eval_dataset=validation,
+        )
         trainer.train(resume_from_checkpoint=last_whole_checkpoint(Path(args.output_dir)))
         figures = trainer.evaluate() if held_out else {}
     logger.info("Validation: %s", figures or "none, since no poem is held out")

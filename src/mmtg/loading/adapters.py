@@ -61,12 +61,11 @@ def base_of(folder: Path) -> str:
 @torch.no_grad()
 def start_as_newlines(model: MMTGModel) -> None:
     """Where the config says so, the layout's tokens get the newline's embeddings, which the decoder knows already."""
-    config = model.config
-    for table in (model.get_input_embeddings().weight, model.get_output_embeddings().weight):
-        if config.newline_token_id is not None:
-            table[[config.start_token_id, config.line_token_id, config.eos_token_id]] = table[
-                config.newline_token_id
-            ].clone()
+    config, decoder = model.config, model.decoder
+    layout = [config.start_token_id, config.line_token_id, config.eos_token_id]
+    if config.newline_token_id is not None:
+        for table in (decoder.get_input_embeddings().weight, decoder.get_output_embeddings().weight):
+            table[layout] = table[config.newline_token_id].clone()
 
 
 def untie(decoder: PreTrainedModel) -> None:
