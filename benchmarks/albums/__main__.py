@@ -58,33 +58,30 @@ def quality(pipe: LoadedPipeline, stock: list[list[Shot]], out: Path, seed: int)
 
 
 def speed(pipe: LoadedPipeline, stock: list[list[Shot]], out: Path, seed: int) -> None:
-    """The album of 2,000 repeats the 200. All of it is decoded and judged, but its embeddings are looked up."""
-    clip, paths = pipe.processor.clip, [*deal(stock, 200, out / "speed", random.Random(seed))]
+    """The album of 2,000 is ten deals of 200."""
+    rng, clip = random.Random(seed), pipe.processor.clip
+    paths = [path for number in range(10) for path in deal(stock, 200, out / f"speed-{number}", rng)]
     clip.embed_pictures(paths[:1])
-    recorded = Recorded(clip)
-    picking = seconds(lambda: picked(pipe, recorded, topic="国庆旅行", images=paths, pick=4))
-    tower, recorded.replays = recorded.seconds, True
+    timed = Timed(clip)
+    few = seconds(lambda: picked(pipe, timed, topic="国庆旅行", images=paths[:200], pick=4))
     print(
-        f"200 photos: picking {picking:.1f} s, of which embedding {tower:.1f} s, ratio {picking / tower:.2f}",
-        flush=True,
+        f"200 photos: {few:.1f} s, {few / timed.seconds:.2f} times the {timed.seconds:.1f} s of embedding", flush=True
     )
-    rest = seconds(lambda: picked(pipe, recorded, topic="国庆旅行", images=paths * 10, pick=4))
-    print(f"2,000 photos: {rest:.1f} s and 10 × {tower:.1f} s of embedding, ratio {(rest + 10 * tower) / picking:.1f}")
+    many = seconds(lambda: picked(pipe, clip, topic="国庆旅行", images=paths, pick=4))
+    print(f"2,000 photos: {many:.1f} s, {many / few:.1f} times that of 200")
 
 
-class Recorded:
-    """Times the picture tower, and can then stand in for it with what it gave."""
+class Timed:
+    """Times the picture tower."""
 
     def __init__(self, clip: Encoder) -> None:
-        self.clip, self.embed_texts, self.seconds, self.replays = clip, clip.embed_texts, 0.0, False
-        self.rows: list[np.ndarray] = []
+        self.clip, self.embed_texts, self.seconds = clip, clip.embed_texts, 0.0
 
     def embed_pictures(self, pictures: Sequence[Image.Image]) -> np.ndarray:
-        if self.replays:
-            self.rows = self.rows[len(pictures) :] + self.rows[: len(pictures)]
-        else:
-            self.seconds += seconds(lambda: self.rows.extend(self.clip.embed_pictures(pictures).numpy()))
-        return np.array(self.rows[-len(pictures) :])
+        start = time.process_time()
+        embeddings = self.clip.embed_pictures(pictures).numpy()
+        self.seconds += time.process_time() - start
+        return embeddings
 
 
 def seconds(work: Callable[[], object]) -> float:
