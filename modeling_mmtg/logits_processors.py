@@ -137,31 +137,45 @@ class PlanEnforcer(LogitsProcessor):
         length, tone = at_lines(plan.line_lengths, here.line), next_tones(here, plan).abs()
         limit = torch.where(length > 0, length, config.max_line_length)
 
-        tones, rhyming = classes.tone, rhyming_tokens(input_ids, everywhere, plan, classes.rhyme)
-        is_rhyme = (here.written + 1 >= length) & (at_lines(plan.line_rhymes, here.line) != 0)
-        if classes.rhyming_tone is not None and is_rhyme.any():
-            tones = torch.where(is_rhyme, classes.rhyming_tone, tones)
-            rhyming &= opening_tokens(input_ids, everywhere, plan, classes.rhyme, classes.rhyming_tone)
-        allowed = (classes.is_letter | (length == 0)) & ((tones == tone) | (tone == 0))
-        # A small vocabulary may run out of a rhyme. One that the model chose for itself is then given up.
-        exhausted = ~(rhyming & allowed & scores.isfinite()).any(-1, keepdim=True)
-        rhyming |= exhausted & (at_lines(plan.line_rhymes, here.line) < 0)
-        allowed &= rhyming | (here.written + 1 < limit)
+        if (length > 0).all() and (here.written + 1 != limit).all() and not tone.any():
+            allowed = classes.is_letter.clone()[None]  # most tokens are here, where one mask serves all the rows
+            allowed[:, config.line_token_id] = False
+        else:
+            allowed = self._allowed(input_ids, everywhere, scores, limit)
         allowed[:, config.eos_token_id] = False
-        may_end = (length == 0) & (here.written > 0) & rhyming.gather(1, input_ids[:, -1:])
-        allowed[:, config.line_token_id] = may_end[:, 0]
-        scores = scores.masked_fill(~allowed, -torch.inf)
+        scores = torch.where(allowed, scores, -torch.inf)
 
         pin, distance = next_pins(here, plan)
         forced = torch.where(here.written >= limit, config.line_token_id, torch.where(distance == 1, pin, -1))
         if config.authors_variant:
             forced = torch.where(input_ids[:, -1:] == config.line_token_id, config.start_token_id, forced)
-        forced = torch.where(here.line >= plan.num_lines[:, None], config.eos_token_id, forced)
-        only = torch.full_like(scores, -torch.inf).scatter(1, forced.clamp(min=0), 0.0)
-        scores = torch.where(forced >= 0, only, scores)
+        forced = torch.where(here.line >= plan.num_lines[:, None], config.eos_token_id, forced)[:, 0]
+        scores[forced >= 0] = -torch.inf
+        scores[forced >= 0, forced[forced >= 0]] = 0.0
         if scores.amax(-1).isneginf().any():
             raise ValueError("The vocabulary has no word left for this rhyme and tone. Choose another rhyme.")
         return scores
+
+    def _allowed(
+        self, input_ids: torch.Tensor, places: Places, scores: torch.Tensor, limit: torch.Tensor
+    ) -> torch.Tensor:
+        plan, classes, here = self.plan, self.classes, Places(*(values[:, -1:] for values in places))
+        length, rhyme = at_lines(plan.line_lengths, here.line), at_lines(plan.line_rhymes, here.line)
+        tones, rhyming = classes.tone, rhyming_tokens(input_ids, places, plan, classes.rhyme)
+        is_rhyme, tone = (here.written + 1 >= length) & (rhyme != 0), next_tones(here, plan).abs()
+        if classes.rhyming_tone is not None and is_rhyme.any():
+            tones = torch.where(is_rhyme, classes.rhyming_tone, tones)
+            rhyming &= opening_tokens(input_ids, places, plan, classes.rhyme, classes.rhyming_tone)
+        allowed = classes.is_letter | (length == 0)
+        if tone.any():
+            allowed &= (tones == tone) | (tone == 0)
+        # A small vocabulary may run out of a rhyme. One that the model chose for itself is then given up.
+        exhausted = ~(rhyming & allowed & (scores > -torch.inf)).any(-1, keepdim=True)
+        rhyming |= exhausted & (rhyme < 0)
+        allowed &= rhyming | (here.written + 1 < limit)
+        may_end = (length == 0) & (here.written > 0) & rhyming.gather(1, input_ids[:, -1:])
+        allowed[:, self.config.line_token_id] = may_end[:, 0]
+        return allowed
 
 
 class OwnDraws(LogitsProcessor):
