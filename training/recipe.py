@@ -75,6 +75,9 @@ class Plain:
     plain_corpus: list[str] = field(default_factory=list)
     plain_poems: list[int] = field(default_factory=list)  # as in `range`: a count, or a start and a stop
     stressed_poems: int = 0
+    stressed_lyrics: int = 0
+    stress: int = 3
+    rehearsed_share: float = 1.0
     lyric_corpus: list[str] = field(default_factory=list)
     lyric_poems: list[int] = field(default_factory=list)
     classical_share: float = 0.15

@@ -1,5 +1,6 @@
 """Poems that were written for an occasion and a row of subjects."""
 
+import random
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
@@ -40,6 +41,16 @@ def read_plain_corpus(recipe: Plain, held_out: set[int]) -> list[PlainPoem]:
         for poem in islice(read_plain_poems(paths), *stretch or [sys.maxsize])
         if held_out.isdisjoint(couplet_keys(lines := [line.replace(" ", PAUSE) for line in poem.lines]))
     ]
+
+
+def epoch_of(recipe: Plain, poems: Sequence[PlainPoem], seed: int) -> list[PlainPoem]:
+    """Each style's last poems several times, and a share of those before them. None is held out."""
+    epoch, rng = [], random.Random(seed)
+    for style, stressed in ((PLAIN, recipe.stressed_poems), (LYRIC, recipe.stressed_lyrics)):
+        own = [poem for poem in poems if poem.style == style and not poem.is_held_out]
+        first = max(len(own) - stressed, 0)
+        epoch += [poem for poem in own[:first] if rng.random() < recipe.rehearsed_share] + own[first:] * recipe.stress
+    return epoch
 
 
 def read_plain_poems(paths: Sequence[str]) -> Iterator[PlainPoem]:

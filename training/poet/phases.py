@@ -12,7 +12,6 @@ from mmtg.data.folder import EPassages
 from mmtg.data.passages import Work
 from mmtg.loading.adapters import BASE
 from mmtg.modeling.options import Keywords
-from mmtg.processing.plain import PLAIN
 from mmtg.publishing.cards import language_of, record_in_card, write_card
 from mmtg.publishing.exporting import prepare_to_save
 from mmtg.sources import is_hub_id
@@ -23,7 +22,7 @@ from mmtg.training.examples.imagination import Imagination, sample_photos
 from mmtg.training.examples.items import ExampleMaker
 from mmtg.training.examples.texts import Works, held_out_couplets, most_vivid, read_works, split_works, training_pieces
 from mmtg.training.lora import add_lora, save_adapter
-from mmtg.training.plain.corpus import PlainPoem, read_plain_corpus
+from mmtg.training.plain.corpus import PlainPoem, epoch_of, read_plain_corpus
 from mmtg.training.plain.examples import PlainDataset
 from mmtg.training.plain.levels import LevelledLyrics
 from mmtg.training.recipe import Recipe
@@ -132,8 +131,7 @@ def _plain_datasets(
     seed: int,
 ) -> Keywords:
     settings, share = (maker.processor, maker.config.embedding_size, seed), recipe.plain.classical_share
-    learnt = [poem for poem in plain if not poem.is_held_out]
-    learnt += [poem for poem in reversed(learnt) if poem.style == PLAIN][: recipe.plain.stressed_poems] * 2
+    learnt = epoch_of(recipe.plain, plain, seed)
     train = PlainDataset(learnt, *settings, TextDataset(works, maker, seed, round(len(learnt) * share / (1 - share))))
     validation: dict[str, EpochDataset] = {"dataset": TextDataset(split_works(data, "validation"), maker, seed)}
     for style in sorted({poem.style for poem in plain if poem.is_held_out}):
