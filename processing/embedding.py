@@ -85,7 +85,8 @@ class PlainExamples:
             return [*filter(allowed, self.style.words_of(normalize_text(text)))]
 
         topic, images, texts = embeds
-        shown = [self.style.subjects.read_picture(one, allowed)[:_WORDS_SHOWN] if one.any() else [] for one in images]
+        subjects, prior = self.style.subjects, self.style.prior(str(plan.occasion), normalize_text(plan.title))
+        shown = [subjects.read_picture(one, allowed, prior)[:_WORDS_SHOWN] if one.any() else [] for one in images]
         noted = [read(text, one) for text, one in zip(plan.request.experiences.texts or [""] * len(texts), texts)]
         told = [words + [word for step, word in plan.included if step == at] for at, words in enumerate(noted)]
         keywords = read(plan.title, topic)

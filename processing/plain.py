@@ -9,7 +9,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TypedDict
 
+import numpy as np
+
 from .occasions import Occasions, OccasionTable
+from .packing import Packed, unpack
 from .subjects import Subjects, SubjectTable
 from .texts import HAN_CHARACTER, spell_numbers
 
@@ -20,6 +23,7 @@ _LONGEST_WORD = 4
 _A_NAME = 0.5  # the worth of a word that the tables lack
 _WORDS_OF_A_TEXT = 2
 _READ_OF_A_TEXT = 200
+_NAMED = 3.0  # nats for a subject that the topic names
 
 
 class PlainTables(TypedDict):
@@ -27,6 +31,7 @@ class PlainTables(TypedDict):
     subjects: SubjectTable
     fewest_uses: int  # of a subject that the model is asked to write
     occasions: OccasionTable
+    suited: Packed  # (occasions by name, subjects): nats for how often the corpus has the two together
     keywords: dict[str, float]  # the words of the corpus's titles, with what each is worth in a poem
     function_characters: str
 
@@ -49,6 +54,11 @@ class PlainStyle:
     @cached_property
     def subjects(self) -> Subjects:
         return Subjects(self.tables["subjects"], self.tables["fewest_uses"])
+
+    def prior(self, occasion: str, topic: str) -> np.ndarray:
+        """For each subject, what speaks for it before a picture is seen."""
+        suited = unpack(self.tables["suited"])[sorted(self.tables["occasions"]["occasions"]).index(occasion)]
+        return suited + _NAMED * np.array([word in topic for word in self.subjects.words])
 
     def words_of(self, text: str) -> list[str]:
         """The words of a simplified text that should arrive in the poem, the weightiest first.

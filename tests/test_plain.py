@@ -21,10 +21,11 @@ from mmtg.processing.packing import pack, unpack
 from mmtg.processing.subjects import Subjects
 from mmtg.processing.texts import spell_numbers
 from mmtg.training.examples.curriculum import Schedule
-from mmtg.training.plain.corpus import read_plain_poems
+from mmtg.training.plain.corpus import epoch_of, read_plain_poems
 from mmtg.training.plain.examples import PlainDataset
 from mmtg.training.plain.levels import LevelledLyrics
 from mmtg.training.poet.phases import train
+from mmtg.training.recipe import Plain
 
 CORPORA = parts.ROOT / "corpora"
 POEMS = 1500
@@ -183,6 +184,26 @@ def test_a_picture_reads_as_the_wider_word_when_that_is_all_that_is_sure_taught_
 
     assert read(0, 0.1, 0, 0, 0) == "金毛"
     assert read(0, 0.1, 0.099, 0.099, 0) == read(0, 0, 0, 0.1, 0) == read(0, 0.1, 0, 0, 0, banned="金毛") == "小狗"
+
+
+def test_the_topic_decides_between_close_readings_and_not_against_a_clear_one(plain):
+    style, words = plain.processor.plain_style, plain.processor.plain["subjects"]["words"]
+    table = plain.processor.plain["subjects"] | {"rows": pack(np.eye(len(words))), "offsets": [0] * len(words)}
+
+    def read(occasion, topic, **cosines):
+        picture = np.array([cosines.get(word, 0) for word in words])
+        return Subjects(table, 0).read_picture(picture, bool, style.prior(occasion, topic))[0]
+
+    assert read("pet", "", 小狗=0.1, 蛋糕=0.1) == read("birthday", "小狗生日", 小狗=0.1, 蛋糕=0.1) == "小狗"
+    assert read("birthday", "", 小狗=0.1, 蛋糕=0.1) == read("pet", "小狗", 小狗=0.1, 蛋糕=0.2) == "蛋糕"
+
+
+def test_an_epoch_stresses_the_last_poems_and_rehearses_some_earlier():
+    poems = [*islice(read_plain_poems([CORPORA / "zh-occasions.jsonl.gz"]), 800)]
+    epoch = epoch_of(Plain(stressed_poems=50, stress=2, rehearsed_share=0.5), poems, seed=0)
+    counts = [epoch.count(poem) for poem in poems if not poem.is_held_out]
+    assert counts[-50:] == [2] * 50 and 0.4 < np.mean(counts[:-50]) < 0.6
+    assert len(epoch) == sum(counts) and len(counts) < len(poems)
 
 
 def scored(plain, poems, **request):

@@ -16,7 +16,7 @@ from mmtg.modeling import MMTGConfig, MMTGModel
 from mmtg.modeling.recital import BYTES_A_LINE, LearntLines
 from mmtg.processing.encoders import Encoder
 from mmtg.processing.occasions import Occasion, OccasionTable, cues_of
-from mmtg.processing.packing import pack
+from mmtg.processing.packing import Packed, pack
 from mmtg.processing.plain import LYRIC_TOKEN, PLAIN, STEP_TOKEN, PlainTables, han_only, occasion_token
 from mmtg.processing.processing_mmtg import FORMAT_VERSION, MMTGProcessor
 from mmtg.processing.subjects import SubjectTable
@@ -34,6 +34,7 @@ _LEAST_ARRIVAL = 0.2
 _NATS_OF_A_WORD = 5  # so that a keyword is worth less than a subject
 _FAINTEST_CUE = 0.4
 _CUE_DECAY = 0.5
+_TRUST_IN_HABIT = 0.8
 
 
 def marker_tokens(recipe: Plain) -> list[str]:
@@ -53,11 +54,14 @@ def add_plain_style(model: MMTGModel, processor: MMTGProcessor, recipe: Plain, p
     model.learnt_lines = LearntLines(model.config.learnt_line_bytes)
     model.learnt_lines.add(torch.tensor([line + [-1] * (width - len(line)) for line in lines]))
     model.config.format_version, processor.format_version = MMTGConfig.format_version, FORMAT_VERSION
+    subjects = _subjects(Path(recipe.subjects), poems, processor.clip, model.bridge.image_mean)
+    occasions = _occasions(Path(recipe.occasions), poems)
     processor.plain = PlainTables(
         styles=list(dict.fromkeys([PLAIN, *(poem.style for poem in poems)])),
-        subjects=_subjects(Path(recipe.subjects), poems, processor.clip, model.bridge.image_mean),
+        subjects=subjects,
         fewest_uses=recipe.fewest_uses,
-        occasions=_occasions(Path(recipe.occasions), poems),
+        occasions=occasions,
+        suited=_suited(sorted(occasions["occasions"]), subjects["words"], poems),
         keywords=_keywords(poems),
         function_characters=_FUNCTION_CHARACTERS,
     )
@@ -129,6 +133,12 @@ def _regress(features: sparse.csr_array, targets: np.ndarray) -> np.ndarray:
     return optimize.minimize(
         loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 100}
     ).x.reshape(shape)
+
+
+def _suited(occasions: Sequence[str], subjects: Sequence[str], poems: Sequence[PlainPoem]) -> Packed:
+    pairs = Counter((poem.occasion, subject) for poem in poems for subject in poem.subjects)
+    counts = np.array([[pairs[occasion, subject] for subject in subjects] for occasion in occasions])
+    return pack(_TRUST_IN_HABIT * np.log1p(counts + counts.mean(0)))
 
 
 def _keywords(poems: Sequence[PlainPoem]) -> dict[str, float]:
