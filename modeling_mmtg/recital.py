@@ -8,7 +8,7 @@ from torch import nn
 from torch.nn.functional import pad
 
 RUN_SIZES = (2, 4)
-BYTES_A_LINE = 8  # a few runs in a hundred that were not learnt then pass
+BYTES_A_LINE = 5  # a few runs in a hundred that were not learnt then pass
 _BASES = (1_000_003, 7_368_787, 15_485_863)
 _MODULUS = 2**31 - 1
 _EDGE = 2**19  # stands before and after a line

@@ -85,8 +85,8 @@ class PlainExamples:
             return [*filter(allowed, self.style.words_of(normalize_text(text)))]
 
         topic, images, texts = embeds
-        subjects, prior = self.style.subjects, self.style.prior(str(plan.occasion), normalize_text(plan.title))
-        shown = [subjects.read_picture(one, allowed, prior)[:_WORDS_SHOWN] if one.any() else [] for one in images]
+        readings = self.style.read_pictures(images, str(plan.occasion), normalize_text(plan.title), allowed)
+        shown = [words[:_WORDS_SHOWN] for words in readings]
         noted = [read(text, one) for text, one in zip(plan.request.experiences.texts or [""] * len(texts), texts)]
         told = [words + [word for step, word in plan.included if step == at] for at, words in enumerate(noted)]
         keywords = read(plan.title, topic)

@@ -5,7 +5,7 @@ are what the topic, the pictures and the texts read as, so they reach the channe
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TypedDict
 
@@ -24,6 +24,7 @@ _A_NAME = 0.5  # the worth of a word that the tables lack
 _WORDS_OF_A_TEXT = 2
 _READ_OF_A_TEXT = 200
 _NAMED = 3.0  # nats for a subject that the topic names
+_TAKEN = -4.0  # and for one that an earlier picture reads as
 
 
 class PlainTables(TypedDict):
@@ -55,10 +56,18 @@ class PlainStyle:
     def subjects(self) -> Subjects:
         return Subjects(self.tables["subjects"], self.tables["fewest_uses"])
 
-    def prior(self, occasion: str, topic: str) -> np.ndarray:
-        """For each subject, what speaks for it before a picture is seen."""
-        suited = unpack(self.tables["suited"])[sorted(self.tables["occasions"]["occasions"]).index(occasion)]
-        return suited + _NAMED * np.array([word in topic for word in self.subjects.words])
+    def read_pictures(
+        self, pictures: np.ndarray, occasion: str, topic: str, allowed: Callable[[str], bool]
+    ) -> list[list[str]]:
+        """Each one's words, the best first. Of close readings, one that suits the poem and is new to it wins."""
+        words, readings = self.subjects.words, list[list[str]]()
+        prior = unpack(self.tables["suited"])[self.occasions.names.index(occasion)]
+        prior += _NAMED * np.array([word in topic for word in words])
+        for picture in pictures:
+            taken = {reading[0] for reading in readings if reading}
+            own = prior + _TAKEN * np.array([word in taken for word in words])
+            readings.append(self.subjects.read_picture(picture, allowed, own) if picture.any() else [])
+        return readings
 
     def words_of(self, text: str) -> list[str]:
         """The words of a simplified text that should arrive in the poem, the weightiest first.

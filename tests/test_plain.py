@@ -18,6 +18,7 @@ from mmtg.modeling.candidates import Search
 from mmtg.modeling.recital import BYTES_A_LINE, LearntLines
 from mmtg.processing.encoders import Encoder
 from mmtg.processing.packing import pack, unpack
+from mmtg.processing.plain import PlainStyle
 from mmtg.processing.subjects import Subjects
 from mmtg.processing.texts import spell_numbers
 from mmtg.training.examples.curriculum import Schedule
@@ -186,16 +187,18 @@ def test_a_picture_reads_as_the_wider_word_when_that_is_all_that_is_sure_taught_
     assert read(0, 0.1, 0.099, 0.099, 0) == read(0, 0, 0, 0.1, 0) == read(0, 0.1, 0, 0, 0, banned="金毛") == "小狗"
 
 
-def test_the_topic_decides_between_close_readings_and_not_against_a_clear_one(plain):
-    style, words = plain.processor.plain_style, plain.processor.plain["subjects"]["words"]
-    table = plain.processor.plain["subjects"] | {"rows": pack(np.eye(len(words))), "offsets": [0] * len(words)}
+def test_the_poem_decides_between_close_readings_and_not_against_a_clear_one(plain):
+    tables, words = plain.processor.plain, plain.processor.plain["subjects"]["words"]
+    subjects = tables["subjects"] | {"rows": pack(np.eye(len(words))), "offsets": [0] * len(words)}
+    style = PlainStyle(tables | {"subjects": subjects})
 
     def read(occasion, topic, **cosines):
-        picture = np.array([cosines.get(word, 0) for word in words])
-        return Subjects(table, 0).read_picture(picture, bool, style.prior(occasion, topic))[0]
+        pictures = np.array([[cosines.get(word, 0) for word in words]] * 2)
+        return [reading[0] for reading in style.read_pictures(pictures, occasion, topic, bool)]
 
-    assert read("pet", "", 小狗=0.1, 蛋糕=0.1) == read("birthday", "小狗生日", 小狗=0.1, 蛋糕=0.1) == "小狗"
-    assert read("birthday", "", 小狗=0.1, 蛋糕=0.1) == read("pet", "小狗", 小狗=0.1, 蛋糕=0.2) == "蛋糕"
+    assert read("pet", "", 小狗=0.1, 蛋糕=0.1)[0] == read("birthday", "小狗生日", 小狗=0.1, 蛋糕=0.1)[0] == "小狗"
+    assert read("birthday", "", 小狗=0.1, 蛋糕=0.1) == ["蛋糕", "小狗"]
+    assert read("pet", "小狗", 小狗=0.1, 蛋糕=0.2) == ["蛋糕", "蛋糕"]
 
 
 def test_an_epoch_stresses_the_last_poems_and_rehearses_some_earlier():
@@ -230,7 +233,7 @@ def test_the_lines_of_the_corpus_are_known_as_recited(plain):
 
 def test_the_filter_knows_every_line_it_was_given_and_few_others():
     given, others = torch.randint(5000, (2, 2000, 7), generator=torch.Generator().manual_seed(0))
-    learnt = LearntLines(2 * BYTES_A_LINE * len(given))
+    learnt = LearntLines(3 * BYTES_A_LINE * len(given))  # these lines share no runs, as real ones do
     learnt.add(given)
     assert learnt.holds(torch.nn.functional.pad(given, (0, 3), value=-1)).all()
     assert learnt.holds(others).float().mean() < 0.03
