@@ -1,4 +1,4 @@
-# The last stage of the bundled model: poems for particular events, and then the lyrics' curriculum.
+# The fifth stage of the bundled model: poems for particular events, and then the lyrics' curriculum.
 base: plain-2.yaml
 output_dir: runs/plain-3
 start_from: runs/plain-2
