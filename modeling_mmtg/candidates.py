@@ -22,7 +22,7 @@ CANDIDATES_FOR_EACH_REVISION = 8
 _MOST_REVISIONS = 256
 _ROWS_SCORED_AT_ONCE = 16  # each has logits for all its tokens
 _LIMITS = ("max_new_tokens", "max_length", "max_time")
-_NEED_THE_USUAL_LOOP = {"streamer", *_LIMITS}
+_NEED_THE_USUAL_LOOP = {"streamer", "max_new_tokens", "max_length"}
 
 
 class Candidates(NamedTuple):

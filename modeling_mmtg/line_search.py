@@ -6,6 +6,7 @@ So no two are alike, and none is spent on an opening that has already failed. Th
 A sample whose line has ended waits for the others: its cache gets masked positions, and it is padded on the left.
 """
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -68,11 +69,13 @@ class LineSearch:
     ) -> torch.Tensor:
         """`input_ids` holds one prompt, once for each sample."""
         line_break, padding = model.config.line_token_id, model.config.pad_token_id
-        prompt, cache = input_ids[:1], None
+        prompt, cache, deadline = input_ids[:1], None, time.monotonic() + (generation_config.max_time or torch.inf)
         rows = _Rows(prompt, torch.zeros_like(prompt, dtype=torch.float32), torch.ones_like(prompt[:, 1:]))
         for _ in range(int((kwargs["line_steps"][0] >= 0).sum())):
             writing, worth = torch.ones_like(rows.ids[:, 0], dtype=torch.bool), rows.surprise.new_zeros(len(rows.ids))
             while writing.any():
+                if time.monotonic() > deadline:
+                    raise TimeoutError("max_time cut a poem short. Raise it, or leave it out.")
                 rows = rows._replace(mask=torch.cat([rows.mask, writing[:, None]], 1))
                 outputs = model.advance(rows.ids, rows.mask, cache, kwargs)
                 logits, every = outputs.logits[:, -1].float(), torch.arange(len(input_ids)) % len(writing)

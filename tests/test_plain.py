@@ -75,6 +75,10 @@ def test_a_tune_or_a_regulated_form_is_classical_unless_told_otherwise(plain):
     assert prompt(plain, topic="春天", style="classical") == "春天<|poem|>"
 
 
+def test_a_time_limit_that_is_not_reached_leaves_the_poem_as_it_is(plain):
+    assert plain("春天", max_time=600, seed=0) == plain("春天", seed=0)
+
+
 def test_each_style_has_its_own_settings_and_a_call_overrules_them(plain, monkeypatch):
     searches, run = [], Search.run
     monkeypatch.setattr(Search, "run", lambda self, *args: searches.append(self.settings.search) or run(self, *args))

@@ -103,6 +103,7 @@ def test_a_rows_seed_and_the_model_are_in_the_json(run, trained, tmp_path):
         ({"samples": 0}, ValueError, "bad_option"),
         ({"temperature": -1.0}, ValueError, "bad_option"),
         ({"max_time": 1e-9}, TimeoutError, "out_of_time"),
+        ({"max_time": 1e-9, "search": "line"}, TimeoutError, "out_of_time"),
     ],
     ids=lambda value: ",".join(value) if isinstance(value, dict) else None,
 )

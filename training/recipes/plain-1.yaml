@@ -23,22 +23,22 @@ generation:
   reuse_penalty: 0.5
   reading_bias: 0.0
   search: line
-  candidates: 64
-  beginnings: 8
+  candidates: 40
+  beginnings: 6
   score_weights: &weights
     fit: 0
     repetition: -3
-    step_words: 1.2
-    topic_words: 0.4
+    step_words: 1.0
+    topic_words: 0.65
     echo: -0.5
-    recital: -0.3
-    new_pairs: -0.4
-    new_quadruples: -0.12
+    recital: -0.45
+    new_pairs: -0.55
+    new_quadruples: -0.22
     forced_endings: -0.15
-    fresh_openings: 0.1
+    fresh_openings: 0.05
   styles:
     lyric:
-      score_weights: {<<: *weights, recital: -0.25, new_quadruples: -0.22, forced_endings: -0.05}
+      score_weights: {<<: *weights, recital: -0.35, forced_endings: -0.05}
     classical:
       {temperature: 0.9, top_k: 10, reuse_penalty: 2.0, reading_bias: 6.0, search: line, candidates: 24, beginnings: 3,
        score_weights: {}}

@@ -21,13 +21,3 @@ curriculum:
   muon_learning_rate: 1e-4
   warmup_steps: 10
   negative_loss: bce
-
-card: |
-  ## Data
-
-  The model writes Chinese in three styles: plain verse for everyday occasions, modern lyrics, and classical verse. It
-  was trained from scratch, by the recipes `starter-base` and `starter`, on 197,927 Tang and Song poems and 19,285 Song
-  lyrics from [chinese-poetry](https://github.com/chinese-poetry/chinese-poetry), all in the public domain. The recipes
-  `plain-1` to `plain-3` then taught it 51,945 poems and 16,346 lyrics that are model-written for this project. Its only
-  pictures were 407 openly licensed photos from TensorFlow's flower photos, CID22, GB82, and the Fedora and Budgie
-  backgrounds, which the dataset `e-passages` credits one by one.
