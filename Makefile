@@ -5,7 +5,7 @@ PHOTOS := $(addprefix examples/photos/,lavender.jpg moon.jpg)
 .PHONY: demo test gpu space picture lint lint-page
 
 demo: .venv/installed
-	$(BIN)/mmtg write --topic 妈妈六十岁生日 --images $(PHOTOS) --seed 2
+	$(BIN)/mmtg write --topic 妈妈六十岁生日 --images $(PHOTOS) --seed 0
 
 test: .venv/installed
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -rs -n 2 --dist loadfile
