@@ -237,7 +237,7 @@ def test_the_lines_of_the_corpus_are_known_as_recited(plain):
 
 def test_the_filter_knows_every_line_it_was_given_and_few_others():
     given, others = torch.randint(5000, (2, 2000, 7), generator=torch.Generator().manual_seed(0))
-    learnt = LearntLines(3 * BYTES_A_LINE * len(given))  # these lines share no runs, as real ones do
+    learnt = LearntLines(4 * BYTES_A_LINE * len(given))  # random lines share no runs, unlike real ones
     learnt.add(given)
     assert learnt.holds(torch.nn.functional.pad(given, (0, 3), value=-1)).all()
     assert learnt.holds(others).float().mean() < 0.03

@@ -77,6 +77,7 @@ class Plain:
     stressed_poems: int = 0
     stressed_lyrics: int = 0
     stress: int = 3
+    acrostic_stress: int = 0
     rehearsed_share: float = 1.0
     lyric_corpus: list[str] = field(default_factory=list)
     lyric_poems: list[int] = field(default_factory=list)

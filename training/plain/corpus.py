@@ -44,12 +44,13 @@ def read_plain_corpus(recipe: Plain, held_out: set[int]) -> list[PlainPoem]:
 
 
 def epoch_of(recipe: Plain, poems: Sequence[PlainPoem], seed: int) -> list[PlainPoem]:
-    """Each style's last poems several times, and a share of those before them. None is held out."""
+    """Each style's last poems several times, and a share of those before them, and acrostics again. None is held out."""
     epoch, rng = [], random.Random(seed)
     for style, stressed in ((PLAIN, recipe.stressed_poems), (LYRIC, recipe.stressed_lyrics)):
         own = [poem for poem in poems if poem.style == style and not poem.is_held_out]
         first = max(len(own) - stressed, 0)
         epoch += [poem for poem in own[:first] if rng.random() < recipe.rehearsed_share] + own[first:] * recipe.stress
+        epoch += [poem for poem in own if poem.acrostic] * recipe.acrostic_stress
     return epoch
 
 
