@@ -22,7 +22,7 @@ from mmtg.processing.plain import PlainStyle
 from mmtg.processing.subjects import Subjects
 from mmtg.processing.texts import spell_numbers
 from mmtg.training.examples.curriculum import Schedule
-from mmtg.training.plain.corpus import epoch_of, read_plain_poems
+from mmtg.training.plain.corpus import PlainPoem, epoch_of, read_plain_poems
 from mmtg.training.plain.examples import PlainDataset
 from mmtg.training.plain.levels import LevelledLyrics
 from mmtg.training.poet.phases import train
@@ -211,6 +211,11 @@ def test_an_epoch_stresses_the_last_poems_and_rehearses_some_earlier():
     counts = [epoch.count(poem) for poem in poems if not poem.is_held_out]
     assert counts[-50:] == [2] * 50 and 0.4 < np.mean(counts[:-50]) < 0.6
     assert len(epoch) == sum(counts) and len(counts) < len(poems)
+
+
+def test_an_epoch_repeats_the_acrostics_that_it_would_pass_over():
+    poems = [PlainPoem("春", "season", [], ["春江", "花月"], acrostic) for acrostic in ("", "春花")]
+    assert epoch_of(Plain(acrostic_stress=2, rehearsed_share=0), poems, seed=0) == [poems[1]] * 2
 
 
 def scored(plain, poems, **request):

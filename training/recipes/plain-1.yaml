@@ -38,7 +38,11 @@ generation:
     fresh_openings: 0.05
   styles:
     lyric:
-      score_weights: {<<: *weights, recital: -0.35, forced_endings: -0.05}
+      candidates: 64
+      beginnings: 8
+      score_weights:
+        {<<: *weights, step_words: 1.2, topic_words: 0.4, recital: -0.25, new_pairs: -0.4, forced_endings: -0.05,
+         fresh_openings: 0.1}
     classical:
       {temperature: 0.9, top_k: 10, reuse_penalty: 2.0, reading_bias: 6.0, search: line, candidates: 24, beginnings: 3,
        score_weights: {}}
