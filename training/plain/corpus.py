@@ -44,7 +44,7 @@ def read_plain_corpus(recipe: Plain, held_out: set[int]) -> list[PlainPoem]:
 
 
 def epoch_of(recipe: Plain, poems: Sequence[PlainPoem], seed: int) -> list[PlainPoem]:
-    """Each style's last poems several times, and a share of those before them, and acrostics again. None is held out."""
+    """Each style's last poems several times, a share of those before them, and acrostics again. None is held out."""
     epoch, rng = [], random.Random(seed)
     for style, stressed in ((PLAIN, recipe.stressed_poems), (LYRIC, recipe.stressed_lyrics)):
         own = [poem for poem in poems if poem.style == style and not poem.is_held_out]
