@@ -60,7 +60,7 @@ def perplexity(pipe, poems):
 
 def main() -> None:
     pipe = load_pipeline(device="cpu")
-    held_out = [poem for poem in read_plain_poems([CORPUS]) if poem.is_held_out and "," not in "".join(poem.lines)]
+    held_out = [poem for poem in read_plain_poems([CORPUS]) if poem.is_held_out and " " not in "".join(poem.lines)]
     songs = []
     for work in Corpus([sys.argv[1]]).read(Counter()):
         lines = [han_only(normalize_text(part)) for line in work.lines for part in line.split()]
