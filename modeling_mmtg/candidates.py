@@ -63,7 +63,9 @@ class Search:
             raise ValueError(
                 f"max_new_tokens is {limit}, and the poem needs {needed}. Raise it, or ask for fewer lines."
             )
-        kept = min(revisions * CANDIDATES_FOR_EACH_REVISION, _MOST_REVISIONS) * _is_ranked(self.model, self.generation)
+        kept = min(revisions * CANDIDATES_FOR_EACH_REVISION, _MOST_REVISIONS) * ranks_candidates(
+            self.model, self.generation
+        )
         options: Keywords = self.generation | {"num_return_sequences": kept or settings.candidates}
         if settings.search == "line":
             search = LineSearch(self._rank_beginnings, kept or settings.beginnings, settings.new_run_cost)
@@ -143,7 +145,7 @@ class Search:
 
 def settings_of(model: MMTGGenerationMixin, generation: Keywords) -> Settings:
     settings = Settings.read(_look_up(model, generation))
-    if not _is_ranked(model, generation):
+    if not ranks_candidates(model, generation):
         return settings._replace(search="stanza", candidates=generation.get("candidates") or 1)
     if _NEED_THE_USUAL_LOOP & generation.keys() or model.config.authors_variant:
         return settings._replace(search="stanza")
@@ -157,7 +159,7 @@ def shares_batches(model: MMTGGenerationMixin, generation: Keywords) -> bool:
     return settings_of(model, generation).search != "line" and not has_sampled_beams
 
 
-def _is_ranked(model: MMTGGenerationMixin, generation: Keywords) -> bool:
+def ranks_candidates(model: MMTGGenerationMixin, generation: Keywords) -> bool:
     """Candidates differ only if they are sampled, and a streamer shows a poem before it could be judged."""
     setting = _look_up(model, generation)
     return bool(setting("do_sample")) and (setting("num_beams") or 1) == 1 and setting("streamer") is None

@@ -12,7 +12,7 @@ from typing import Generic, TypeVar, overload
 import torch
 from transformers import Pipeline
 
-from .candidates import Candidates, Search, shares_batches
+from .candidates import Candidates, Search, ranks_candidates, shares_batches
 from .interface import PlanT, Processor
 from .options import CALL_OPTIONS, Call, Keywords
 from .poem import Explainer, Poem
@@ -137,6 +137,8 @@ class MMTGPipeline(Pipeline, Generic[PlanT]):
         """The call's options, over those that the generation config's `styles` holds for this style."""
         config = call.generation.get("generation_config") or self.model.generation_config
         own = (getattr(config, "styles", None) or {}).get(style, {})
+        if not ranks_candidates(self.model, own | call.generation):
+            own = {name: value for name, value in own.items() if name != "candidates"}
         return own | call.generation
 
     def _write_stanza(self, drafts: Sequence[Draft[PlanT]], call: Call) -> None:

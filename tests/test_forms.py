@@ -95,7 +95,7 @@ def test_a_revision_changes_only_its_lines(pipe):
         (["--template", "_春_江春/_____/_____/_____", "--form", "五绝"], "wrong tone"),
         (["--form", "七绝", "--lines", "6"], "disagree"),
         (["--form", "七绝", "--acrostic", "春江花月夜"], "5 characters, and the poem 4 lines"),
-        (["--form", "sonnet"], "五言绝句"),
+        (["--form", "ballad"], "五言绝句"),
         (["--form", "七绝", "--tune", "浣溪沙"], "Choose one"),
         (["--rhyme", "江山"], "not one character"),
         (["--lines", "999999999"], "1 to 1000"),

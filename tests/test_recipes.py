@@ -71,7 +71,7 @@ def test_a_folder_with_another_run_or_other_files_is_refused(dataset, trained, p
         (["window_lines=ten"], "`window_lines` is 'ten'. Give a whole number"),
         (["imagined=3"], "Give true or false"),
         (["training=fast"], "`key: value` pairs"),
-        (["stage=prose"], "Choose one of: poem, style"),
+        (["stage=prose"], "Choose one of: poem, english, style"),
         (["default", "fast"], "KEY=VALUE"),
     ],
 )

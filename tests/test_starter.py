@@ -39,6 +39,13 @@ def test_a_couplet_names_the_token_that_its_picture_reads_as(starter):
     assert np.mean([word in couplet for poem in poems for word, couplet in zip(wanted, couplets(poem["lines"]))]) > 0.7
 
 
+@pytest.mark.parametrize("style", ["lyric", "classical"])
+def test_a_style_with_its_own_number_of_candidates_writes_greedily_too(starter, style):
+    blank = np.zeros((2, starter.model.config.embedding_size), np.float32)
+    first, second = (starter(embeds=(blank[0], blank + 1, blank), style=style, do_sample=False, seed=n) for n in (0, 1))
+    assert first[0]["lines"] == second[0]["lines"]
+
+
 def test_the_default_recipe_trains_without_an_encoder(run, tmp_path):
     short = ["pretraining.max_steps=2", "curriculum.max_steps=2", f"dataset={ROOT / 'e-passages'}"]
     run("train", *short, f"output_dir={tmp_path}")

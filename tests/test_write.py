@@ -80,7 +80,7 @@ def test_a_name_that_the_model_takes_from_the_topic_is_spelt_as_there(pipe):
 
 
 def test_a_table_is_checked_whole_and_then_printed_as_it_is_written(trained, tmp_path, capsys, refusal, monkeypatch):
-    table = save_rows(tmp_path / "rows.jsonl", [{"topic": "春"}] * 40 + [{"topic": "春", "form": "sonnet"}])
+    table = save_rows(tmp_path / "rows.jsonl", [{"topic": "春"}] * 40 + [{"topic": "春", "form": "ballad"}])
     assert "rows.jsonl, row 41: This model knows no form" in refusal("write", "--model", trained, "--input", table)
     embed, batches = MMTGProcessor.embed, []
 
