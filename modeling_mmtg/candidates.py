@@ -63,9 +63,8 @@ class Search:
             raise ValueError(
                 f"max_new_tokens is {limit}, and the poem needs {needed}. Raise it, or ask for fewer lines."
             )
-        kept = min(revisions * CANDIDATES_FOR_EACH_REVISION, _MOST_REVISIONS) * ranks_candidates(
-            self.model, self.generation
-        )
+        is_ranked = ranks_candidates(self.model, self.generation)
+        kept = min(revisions * CANDIDATES_FOR_EACH_REVISION, _MOST_REVISIONS) if is_ranked else 0
         options: Keywords = self.generation | {"num_return_sequences": kept or settings.candidates}
         if settings.search == "line":
             search = LineSearch(self._rank_beginnings, kept or settings.beginnings, settings.new_run_cost)
@@ -78,9 +77,9 @@ class Search:
         options |= self.inputs
         found = self.model.generate(encoding=self.encoding, **options)
         # Scoring a large decoder's poems again would take a fifth of its time, and only a revision gains by it.
-        is_ranked = bool(self.lexicons) and settings.search == "line" and not revisions
+        keeps_only_best = bool(self.lexicons) and settings.search == "line" and not revisions
         stanzas = [
-            self._ranked(row, ids[:1] if is_ranked else ids)
+            self._ranked(row, ids[:1] if keeps_only_best else ids)
             for row, ids in enumerate(found.chunk(len(self.plan.line_steps)))
         ]
         limits = [name for name in _LIMITS if _look_up(self.model, self.generation)(name)]
