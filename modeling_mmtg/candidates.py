@@ -7,6 +7,7 @@ from typing import NamedTuple
 import torch
 from torch.nn.functional import pad
 
+from .critic import doubt_of
 from .experience_encoder import Encoding
 from .generation_mmtg import EXPERIENCE_INPUTS, MMTGGenerationMixin
 from .lexicon import Lexicon
@@ -67,7 +68,9 @@ class Search:
         kept = min(revisions * CANDIDATES_FOR_EACH_REVISION, _MOST_REVISIONS) if is_ranked else 0
         options: Keywords = self.generation | {"num_return_sequences": kept or settings.candidates}
         if settings.search == "line":
-            search = LineSearch(self._rank_beginnings, kept or settings.beginnings, settings.new_run_cost)
+            search = LineSearch(
+                self._rank_beginnings, kept or settings.beginnings, settings.new_run_cost, settings.fault_cost
+            )
             search.spared = [token for lexicon in self.lexicons for token in lexicon.asked_tokens()]
             if on_lines and not revisions:
                 search.on_final = lambda best, lines: on_lines(self._passage(self._shown(best)), lines)
@@ -89,30 +92,40 @@ class Search:
             raise error(f"{' or '.join(limits)} cut a poem short. Raise it, or leave it out.")
         return stanzas
 
-    def evidence(self, row: int, token_ids: torch.Tensor, surprise: torch.Tensor | None = None) -> Evidence:
+    def evidence(self, row: int, token_ids: torch.Tensor, known: tuple[torch.Tensor, ...] = ()) -> Evidence:
+        """`known` is the tokens' surprise and doubt, if a search has them already."""
         plan = PlanTensors(*(part[row, None] for part in self.plan))
         reading = None if self.reading is None else Reading(*(part[row, None] for part in self.reading))
-        if surprise is None:
-            surprise = torch.cat(
-                [self._surprise(row, part % SPELLING) for part in token_ids.split(_ROWS_SCORED_AT_ONCE)]
-            )
+        parts = (self._reread(row, part % SPELLING) for part in token_ids.split(_ROWS_SCORED_AT_ONCE))
+        surprise, doubt = known or map(torch.cat, zip(*parts))
         written, words = self._written(token_ids), self.inputs["word_ids"][row] if "word_ids" in self.inputs else None
         parallel = self.inputs["parallel_lines"][row] if "parallel_lines" in self.inputs else None
         lexicon = self.lexicons[row] if self.lexicons else None
         return Evidence(
-            token_ids, written, surprise * written, plan, reading, words, self.settings, self.model, parallel, lexicon
+            token_ids,
+            written,
+            surprise * written,
+            doubt,
+            plan,
+            reading,
+            words,
+            self.settings,
+            self.model,
+            parallel,
+            lexicon,
         )
 
-    def _rank_beginnings(self, token_ids: torch.Tensor, surprise: torch.Tensor) -> torch.Tensor:
-        evidence = self.evidence(0, token_ids, surprise)
+    def _rank_beginnings(self, token_ids: torch.Tensor, *known: torch.Tensor) -> torch.Tensor:
+        evidence = self.evidence(0, token_ids, known)
         return spread_rhymes(evidence, total(evidence))
 
-    def _surprise(self, row: int, token_ids: torch.Tensor) -> torch.Tensor:
+    def _reread(self, row: int, token_ids: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """With no token pinned. So the kept lines of a revision count, and a new line gains by leading into them."""
         given = self.plan._asdict() | {"experience_embeds": self.encoding.experiences.embeds}
         given = {name: part[[row] * len(token_ids)] for name, part in given.items() if name != "line_pins"}
-        logits = self.model(token_ids, self.model.unpadded(token_ids), use_cache=False, **given).logits[:, :-1]
-        return pad(-logits.float().log_softmax(-1).gather(-1, token_ids[:, 1:, None])[..., 0], (1, 0))
+        outputs = self.model(token_ids, self.model.unpadded(token_ids), use_cache=False, **given)
+        surprise = -outputs.logits[:, :-1].float().log_softmax(-1).gather(-1, token_ids[:, 1:, None])[..., 0]
+        return pad(surprise, (1, 0)), pad(doubt_of(outputs.logits, outputs.fault_logits), (0, 0, 1, -1))
 
     def _written(self, token_ids: torch.Tensor) -> torch.Tensor:
         started = (token_ids == self.model.config.start_token_id).cumsum(-1).clamp(max=1).cumsum(-1) > 1

@@ -40,6 +40,7 @@ class MMTGConfig(PreTrainedConfig):
         max_line_length: The most tokens in one line.
         num_rhymes: Rhyme classes that the plan tells apart.
         learnt_line_bytes: Size of the filter that knows the corpus's lines, if there is one.
+        critic_size: Width of the critic's hidden layer, if there is a critic.
         start_token_id: The token between the topic prompt and the passage.
         line_token_id: The token that ends every line.
         newline_token_id: If set, the layout's tokens were not trained, and have this one's embeddings.
@@ -85,6 +86,7 @@ class MMTGConfig(PreTrainedConfig):
     max_line_length: int = 20
     num_rhymes: int = 14
     learnt_line_bytes: int = 0
+    critic_size: int = 0
 
     pad_token_id: int = 0
     start_token_id: int = 1

@@ -16,6 +16,7 @@ import torch
 from torch.nn.functional import pad
 from transformers import GenerationConfig, LogitsProcessorList
 
+from .critic import THIS_LINE, doubt_of
 from .generation_mmtg import MMTGGenerationMixin
 from .line_plan import locate
 
@@ -25,37 +26,45 @@ Top = torch.return_types.topk  # each row's best next tokens, and their scores
 
 
 class _Rows(NamedTuple):
-    """All `(rows, tokens)`."""
+    """All `(rows, tokens, ...)`."""
 
     ids: torch.Tensor
     surprise: torch.Tensor
+    doubt: torch.Tensor  # the critic's, before each token
     mask: torch.Tensor  # of the cache, which lacks the last token
 
     def select(self, rows: torch.Tensor) -> "_Rows":
         return _Rows(*(part[rows] for part in self))
 
-    def extend(self, tokens: torch.Tensor, surprise: torch.Tensor, writing: torch.Tensor, padding: int) -> "_Rows":
-        def grown(part: torch.Tensor, new: torch.Tensor, value: int) -> torch.Tensor:
-            return torch.where(writing[:, None], torch.cat([part, new[:, None]], 1), pad(part, (1, 0), value=value))
+    def extend(
+        self, tokens: torch.Tensor, surprise: torch.Tensor, doubt: torch.Tensor, writing: torch.Tensor, padding: int
+    ) -> "_Rows":
+        def grown(part: torch.Tensor, new: torch.Tensor, value: int = 0) -> torch.Tensor:
+            longer = torch.cat([part, new[:, None]], 1)
+            longer[~writing, 1:], longer[~writing, 0] = part[~writing], value
+            return longer
 
-        return _Rows(grown(self.ids, tokens, padding), grown(self.surprise, surprise, 0), self.mask)
+        ids = grown(self.ids, tokens, padding)
+        return _Rows(ids, grown(self.surprise, surprise), grown(self.doubt, doubt), self.mask)
 
 
 @dataclass
 class LineSearch:
     """
     Args:
-        rank: From some beginnings' tokens and the surprise of each to their scores.
+        rank: From some beginnings' tokens, with the surprise and the critic's doubt of each, to their scores.
         beginnings: How many are kept after each line. Those after the last are returned, the best first.
         new_run_cost: What a token costs its line for each run that it ends and the corpus lacks, in nats. It
             counts as surprise.
+        fault_cost: What the critic's doubt of a line costs it as it grows.
         spared: The tokens whose runs cost nothing, such as those of a name that is asked for.
         on_final: Called with the best beginning, and the number of lines on which all that are kept agree.
     """
 
-    rank: Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
+    rank: Callable[[torch.Tensor, torch.Tensor, torch.Tensor], torch.Tensor]
     beginnings: int
     new_run_cost: float = 0.0
+    fault_cost: float = 0.0
     spared: Sequence[int] = ()
     on_final: Callable[[torch.Tensor, int], None] | None = None
 
@@ -70,7 +79,8 @@ class LineSearch:
         """`input_ids` holds one prompt, once for each sample."""
         line_break, padding = model.config.line_token_id, model.config.pad_token_id
         prompt, cache, deadline = input_ids[:1], None, time.monotonic() + (generation_config.max_time or torch.inf)
-        rows = _Rows(prompt, torch.zeros_like(prompt, dtype=torch.float32), torch.ones_like(prompt[:, 1:]))
+        zeros = torch.zeros_like(prompt, dtype=torch.float32)
+        rows = _Rows(prompt, zeros, torch.stack([zeros, zeros], -1), torch.ones_like(prompt[:, 1:]))
         for _ in range(int((kwargs["line_steps"][0] >= 0).sum())):
             writing, worth = torch.ones_like(rows.ids[:, 0], dtype=torch.bool), rows.surprise.new_zeros(len(rows.ids))
             while writing.any():
@@ -86,15 +96,17 @@ class LineSearch:
                 if self.new_run_cost and model.learnt_lines is not None:
                     costs = self.new_run_cost * self._new_runs(model, rows.ids, top.indices)
                     gains, log_probabilities = gains - costs, log_probabilities.scatter_add(1, top.indices, -costs)
-                kept, tokens, worth = _draw(top, gains, worth, writing, len(input_ids))
+                doubt = doubt_of(outputs.logits, outputs.fault_logits)[:, -1]
+                charge = self.fault_cost * torch.where(writing[:, None], doubt, rows.doubt[:, -1])[:, THIS_LINE]
+                kept, tokens, worth = _draw(top, gains, worth - charge, writing, len(input_ids))
+                worth += charge[kept]  # the next token's doubt takes its place
                 writing, surprise = writing[kept], -log_probabilities[kept, tokens]
-                rows = rows.select(kept).extend(tokens, surprise, writing, padding)
+                rows = rows.select(kept).extend(tokens, surprise, doubt[kept], writing, padding)
                 cache, writing = outputs.cache, writing & (tokens != line_break)
                 cache.reorder_cache(kept)
 
-            best = worth.new_tensor(
-                best_distinct(rows.ids, self.rank(rows.ids, rows.surprise))[: self.beginnings]
-            ).long()
+            ranked = best_distinct(rows.ids, self.rank(rows.ids, rows.surprise, rows.doubt))
+            best = rows.ids.new_tensor(ranked[: self.beginnings])
             rows = rows.select(best)
             outputs.cache.reorder_cache(best)
             if self.on_final:

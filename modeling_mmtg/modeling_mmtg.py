@@ -17,6 +17,7 @@ from transformers.utils import ModelOutput
 from .authors_variant import AuthorsEncoder, slot_layout
 from .baselines import BASELINES
 from .configuration_mmtg import MMTGConfig
+from .critic import Critic
 from .experience_encoder import Encoding, ExperienceEncoder, Masks
 from .generation_mmtg import MMTGGenerationMixin
 from .line_plan import Places, PlanEmbedding, PlanTensors, at_lines, complete_plan, in_plan, locate
@@ -39,6 +40,7 @@ class MMTGOutput(ModelOutput):
         kl: Equation 5 for each input, `(batch,)`.
         alpha: Equation 3, `(batch, picture or text, heads, j, k)`.
         beta: Each step's share of topic, picture and text by equation 8, `(batch, steps, 3)`.
+        fault_logits: The critic's, of a fault in each token's line and in a later one, `(batch, tokens, 2)`.
         hidden_states: The decoder's, with `output_hidden_states`.
         attentions: The decoder's, with `output_attentions`.
     """
@@ -50,6 +52,7 @@ class MMTGOutput(ModelOutput):
     kl: torch.Tensor | None = None
     alpha: torch.Tensor | None = None
     beta: torch.Tensor | None = None
+    fault_logits: torch.Tensor | None = None
     hidden_states: tuple[torch.Tensor, ...] | None = None
     attentions: tuple[torch.Tensor, ...] | None = None
 
@@ -82,6 +85,9 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
         self.syllable_embedding = SyllableEmbedding(config, vocab_size, width) if config.counts_syllables else None
         self.baseline = BASELINES[config.baseline](config, width) if config.baseline else None
         self.learnt_lines = LearntLines(config.learnt_line_bytes) if config.learnt_line_bytes else None
+        self.critic = (
+            Critic(config.text_config.num_hidden_layers, width, config.critic_size) if config.critic_size else None
+        )
         self.post_init()
         if self.projector is not None and not self.decoder.config.tie_word_embeddings:
             self.get_input_embeddings().requires_grad_(False)  # the token table stands in for them
@@ -279,8 +285,11 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
                 use_cache=labels is None if use_cache is None else use_cache,
                 logits_to_keep=logits_to_keep,
                 output_attentions=output_attentions,
-                output_hidden_states=output_hidden_states,
+                output_hidden_states=output_hidden_states or self.critic is not None,
             )
+        fault_logits = None
+        if self.critic is not None:
+            fault_logits = self.critic([states[:, -logits_to_keep:] for states in decoded.hidden_states[1:]])
         cross_entropy = None if labels is None else _cross_entropy(decoded.logits, labels)
         return MMTGOutput(
             loss=None if cross_entropy is None else cross_entropy.mean(),
@@ -290,7 +299,8 @@ class MMTGModel(PreTrainedModel, MMTGGenerationMixin):
             kl=kl,
             alpha=alpha,
             beta=beta,
-            hidden_states=decoded.hidden_states,
+            fault_logits=fault_logits,
+            hidden_states=decoded.hidden_states if output_hidden_states else None,
             attentions=decoded.attentions,
         )
 

@@ -25,6 +25,7 @@ class Settings(NamedTuple):
         candidates: How many of those are sampled.
         beginnings: How many of the best a search by line goes on from.
         new_run_cost: What such a search charges a line, as it grows, for each run of tokens that the corpus lacks.
+        fault_cost: How many nats it charges a growing line for each nat of the critic's doubt.
         score_weights: By name, the scorers whose weight is not their usual one.
     """
 
@@ -34,6 +35,7 @@ class Settings(NamedTuple):
     candidates: int = 1
     beginnings: int = 2
     new_run_cost: float = 0.0
+    fault_cost: float = 0.0
     score_weights: Mapping[str, float] = {}
 
     @classmethod
@@ -85,7 +87,8 @@ class Call:
 
 _OWN_OPTIONS = {one.name for one in fields(Call)} - {"generation"}
 _COUNTS = "samples seed batch_size candidates beginnings top_k num_beams max_new_tokens max_length no_repeat_ngram_size"
-_NUMBERS = "reuse_penalty reading_bias new_run_cost temperature top_p min_p repetition_penalty guidance_scale max_time"
+_COSTS = "reuse_penalty reading_bias new_run_cost fault_cost"
+_NUMBERS = f"{_COSTS} temperature top_p min_p repetition_penalty guidance_scale max_time"
 _TYPES: dict[str, tuple[Any, str]] = {
     **dict.fromkeys(_COUNTS.split(), (Integral, "a whole number")),
     **dict.fromkeys(_NUMBERS.split(), (Real, "a number")),

@@ -23,11 +23,11 @@ class LearntLines(nn.Module):
         super().__init__()
         self.register_buffer("bits", torch.zeros(num_bytes, dtype=torch.uint8))
 
-    def add(self, lines: torch.Tensor) -> None:
+    def add(self, lines: torch.Tensor, run_sizes: tuple[int, ...] = RUN_SIZES) -> None:
         flags = torch.zeros(8 * len(self.bits), dtype=torch.uint8)
         for part in map(_with_edges, lines.split(10_000)):
             flags[self._slots(part)] = 1
-            for runs in (part.unfold(-1, size, 1) for size in RUN_SIZES):
+            for runs in (part.unfold(-1, size, 1) for size in run_sizes):
                 flags[self._slots(runs[runs[..., -1] >= 0])] = 1
         self.bits |= (flags.view(-1, 8) << torch.arange(8, dtype=torch.uint8)).sum(-1, dtype=torch.uint8)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import torch
 from torch.nn.functional import cosine_similarity, pad
 
+from .critic import LATER_LINES, THIS_LINE
 from .generation_mmtg import MMTGGenerationMixin
 from .lexicon import Lexicon
 from .line_plan import SPELLING, PlanTensors, at_lines, locate
@@ -19,6 +20,7 @@ class Evidence(NamedTuple):
     token_ids: torch.Tensor  # (candidates, tokens), with the prompt
     written: torch.Tensor  # (candidates, tokens): the tokens of the lines, and their breaks
     surprise: torch.Tensor  # (candidates, tokens): the negative log-probability of those, and 0 elsewhere
+    doubt: torch.Tensor  # (candidates, tokens, 2): the critic's before each token, of its line and of later ones
     plan: PlanTensors  # of one row, as is `reading`, which is by step
     reading: Reading | None
     word_ids: torch.Tensor | None  # (1 + 2 * steps, words, width): the words of the topic, the pictures and the texts
@@ -116,6 +118,20 @@ def echo(evidence: Evidence) -> torch.Tensor:
     lines = evidence.by_line()
     pairs = torch.where(lines[..., 1:] >= 0, lines[..., :-1] * SPELLING + lines[..., 1:], -1).flatten(1).sort().values
     return ((pairs.diff() == 0) & (pairs[:, 1:] >= 0)).sum(-1) / lines.shape[1]
+
+
+@scorer(0.0)
+def faults(evidence: Evidence) -> torch.Tensor:
+    """The critic's mean doubt of a whole line."""
+    ends = evidence.written & (evidence.token_ids == evidence.model.config.line_token_id)
+    return (evidence.doubt[..., THIS_LINE] * ends).sum(-1) / ends.sum(-1).clamp(min=1)
+
+
+@scorer(0.0)
+def faults_ahead(evidence: Evidence) -> torch.Tensor:
+    """Its doubt that a beginning can be finished well, as when its rhyme suits no wish. It counts as a line's does."""
+    lines = (evidence.written & (evidence.token_ids == evidence.model.config.line_token_id)).sum(-1)
+    return evidence.doubt[:, -1, LATER_LINES] * (lines < evidence.plan.num_lines) / lines.clamp(min=1)
 
 
 @scorer(0.0)

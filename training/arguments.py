@@ -20,12 +20,14 @@ class Objective:
 
     Args:
         kl_weight: Weight of equation 5 in the loss.
+        critic_weight: Weight of the critic's loss on judged poems.
         negative_loss: `bce` is equation 10 as the authors compute it. With `pairwise`, a passage must be likelier
             under a higher level than under a lower one.
         muon_learning_rate: If set, Muon trains the decoder's inner matrices at this rate, and AdamW the rest.
     """
 
     kl_weight: float = 0.2
+    critic_weight: float = 1.0
     negative_loss: str = "bce"
     muon_learning_rate: float | None = None
 

@@ -8,7 +8,7 @@ from safetensors.torch import save_file
 from mmtg.loading.adapters import ROWS, SCALES, TABLES, untie
 from mmtg.modeling import MMTGModel
 
-_TRAINED_IN_FULL = ("experience_encoder", "projector", "plan_embedding", "syllable_embedding", "baseline")
+_TRAINED_IN_FULL = ("experience_encoder", "projector", "plan_embedding", "syllable_embedding", "baseline", "critic")
 
 
 def add_lora(model: MMTGModel, settings: dict[str, object], new_tokens: list[int]) -> PeftModel:

@@ -81,6 +81,8 @@ class Plain:
     rehearsed_share: float = 1.0
     lyric_corpus: list[str] = field(default_factory=list)
     lyric_poems: list[int] = field(default_factory=list)
+    judged_corpus: list[str] = field(default_factory=list)  # poems with their `faults`, which teach the critic
+    judged_poems: list[int] = field(default_factory=list)
     classical_share: float = 0.15
     subjects: str = "corpora/zh-subjects.yaml"
     occasions: str = "corpora/zh-occasions.yaml"

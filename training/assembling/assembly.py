@@ -65,6 +65,8 @@ def assemble(recipe: Recipe, data: EPassages | None, works: Works, plain: Sequen
         processor.prosody = mandarin_prosody(processor.token_texts())
         if "usually_rhymes" not in recipe.parts.processor:  # a model that is told no plan does not lead to a rhyme
             processor.usually_rhymes &= model.config.plan_inputs
+    if not recipe.plain.judged_corpus:  # the decoder's states will change under it
+        model.critic, model.config.critic_size = None, 0
     inherited = model.generation_config.to_diff_dict() if recipe.parts.start_from else {}
     if plain:
         add_plain_style(model, processor, recipe.plain, plain)

@@ -19,11 +19,12 @@ Embeds = tuple[np.ndarray, np.ndarray, np.ndarray]  # topic, pictures, texts
 
 
 class Item(NamedTuple):
-    """A dataset's item. `rival` is the same passage under a higher level."""
+    """A dataset's item. `rival` is the same passage under a higher level, and `faults` a judge's line numbers."""
 
     example: Example
     level: int = 5
     rival: Example | None = None
+    faults: Sequence[int] | None = None
 
 
 @dataclass
@@ -32,6 +33,8 @@ class Collator:
 
     - `levels`, such as `[5, 1, 4, 2]`
     - `rivals`, the row of each item's rival or else its own, such as `[0, 4, 2, 5]`
+
+    If any item was judged, it adds `faults`, `(items, lines)`: 1 for a faulty line, 0 for a sound one, and else -1.
     """
 
     pad_token_id: int
@@ -43,7 +46,13 @@ class Collator:
                 rivals[row] = len(examples)
                 examples.append(item.rival)
         levels = [item.level for item in items]
-        return collate(examples, self.pad_token_id) | {"levels": torch.tensor(levels), "rivals": torch.tensor(rivals)}
+        batch = collate(examples, self.pad_token_id) | {"levels": torch.tensor(levels), "rivals": torch.tensor(rivals)}
+        if any(item.faults is not None for item in items):
+            batch["faults"] = torch.full_like(batch["line_steps"][: len(items)], -1)
+            for row, item in zip(batch["faults"], items):
+                if item.faults is not None:
+                    row[: len(item.example.plan)], row[[number - 1 for number in item.faults]] = 0, 1
+        return batch
 
 
 class ExampleMaker:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mmtg.data.passages import couplet_keys
-from mmtg.data.tables import read_rows
+from mmtg.data.tables import Row, read_rows
 from mmtg.processing.layout import count_couplets
 from mmtg.processing.melody import PAUSE
 from mmtg.processing.plain import LYRIC, PLAIN
@@ -25,6 +25,7 @@ class PlainPoem(NamedTuple):
     lines: list[str]
     acrostic: str = ""
     style: str = PLAIN
+    faults: list[int] | None = None  # if it was judged, the numbers of the lines that would keep it from being sent
 
     @property
     def is_held_out(self) -> bool:
@@ -35,26 +36,32 @@ class PlainPoem(NamedTuple):
 def read_plain_corpus(recipe: Plain, held_out: set[int]) -> list[PlainPoem]:
     """Without any poem that has a couplet whose key is in `held_out`."""
     parts = {PLAIN: (recipe.plain_corpus, recipe.plain_poems), LYRIC: (recipe.lyric_corpus, recipe.lyric_poems)}
-    return [
-        poem._replace(style=style, lines=lines)
+    poems = [
+        poem._replace(style=style)
         for style, (paths, stretch) in parts.items()
         for poem in islice(read_plain_poems(paths), *stretch or [sys.maxsize])
+    ]
+    poems += islice(read_plain_poems(recipe.judged_corpus, judged=True), *recipe.judged_poems or [sys.maxsize])
+    return [
+        poem._replace(lines=lines)
+        for poem in poems
         if held_out.isdisjoint(couplet_keys(lines := [line.replace(" ", PAUSE) for line in poem.lines]))
     ]
 
 
 def epoch_of(recipe: Plain, poems: Sequence[PlainPoem], seed: int) -> list[PlainPoem]:
-    """Each style's last poems several times, a share of those before them, and acrostics again. None is held out."""
-    epoch, rng = [], random.Random(seed)
+    """Each style's last poems several times, a share of those before them, acrostics again, and the judged poems."""
+    poems, rng = [poem for poem in poems if not poem.is_held_out], random.Random(seed)
+    epoch = [poem for poem in poems if poem.faults is not None]
     for style, stressed in ((PLAIN, recipe.stressed_poems), (LYRIC, recipe.stressed_lyrics)):
-        own = [poem for poem in poems if poem.style == style and not poem.is_held_out]
+        own = [poem for poem in poems if poem.style == style and poem.faults is None]
         first = max(len(own) - stressed, 0)
         epoch += [poem for poem in own[:first] if rng.random() < recipe.rehearsed_share] + own[first:] * recipe.stress
         epoch += [poem for poem in own if poem.acrostic] * recipe.acrostic_stress
     return epoch
 
 
-def read_plain_poems(paths: Sequence[str]) -> Iterator[PlainPoem]:
+def read_plain_poems(paths: Sequence[str], judged: bool = False) -> Iterator[PlainPoem]:
     for path in paths:
         for number, row in read_rows(Path(path)):
             if missing := [name for name in PlainPoem._fields[:4] if row.get(name) is None]:
@@ -65,4 +72,13 @@ def read_plain_poems(paths: Sequence[str]) -> Iterator[PlainPoem]:
                 are_lists and poem.lines and all(poem.lines) and len(poem.subjects) <= count_couplets(len(poem.lines))
             ):
                 raise ValueError(f"{path}, row {number}: give lists of lines and subjects, with two lines a subject.")
-            yield poem
+            yield _judged(poem, row, f"{path}, row {number}") if judged else poem
+
+
+def _judged(poem: PlainPoem, row: Row, place: str) -> PlainPoem:
+    style, faults = row.get("style") or PLAIN, row.get("faults")
+    if style not in (PLAIN, LYRIC):
+        raise ValueError(f"{place}: the style is {style}. Choose {PLAIN} or {LYRIC}.")
+    if not (isinstance(faults, list) and all(number in range(1, len(poem.lines) + 1) for number in faults)):
+        raise ValueError(f"{place}: give `faults`, a list of the faulty lines' numbers from 1. It may be empty.")
+    return poem._replace(style=style, faults=faults)

@@ -43,7 +43,8 @@ class PlainDataset(EpochDataset):
         if self.extra is not None and index >= len(self.poems):
             self.extra.epoch = self.epoch
             return self.extra[index - len(self.poems)]
-        return Item(self.example(self.poems[index], self.rng(index)))
+        poem = self.poems[index]
+        return Item(self.example(poem, self.rng(index)), faults=poem.faults)
 
     def lengths(self) -> np.ndarray:
         own = [len(",".join([poem.title, *poem.subjects, *poem.lines])) for poem in self.poems]
@@ -53,7 +54,8 @@ class PlainDataset(EpochDataset):
         return np.concatenate([own, self.extra.lengths()])
 
     def example(self, poem: PlainPoem, rng: np.random.Generator) -> Example:
-        subjects = poem.subjects if rng.random() > 0.07 else []
+        is_judged = poem.faults is not None  # for just this topic and these subjects
+        subjects = poem.subjects if rng.random() > 0.07 or is_judged else []
         steps = spread_steps(len(subjects) or min(count_couplets(len(poem.lines)), 5), len(poem.lines))
         pictures = [[subject] for subject in subjects] or [[] for _ in range(steps[-1] + 1)]
         texts = [
@@ -65,6 +67,7 @@ class PlainDataset(EpochDataset):
         title = poem.title if rng.random() > (0.15 if poem.occasion in _NEED_NO_TOPIC else 0.02) else ""
         if poem.acrostic and rng.random() < 0.2:
             title = ""
+        title = poem.title if is_judged else title
         occasion = poem.occasion if rng.random() > 0.05 or not title else USUAL_OCCASION  # as when it is not inferred
         tokens = [(self.speller.look_up(one) or [self.unknown])[0] for line in poem.lines for one in line]
         lines = [

@@ -13,7 +13,7 @@ from scipy import optimize, sparse, special
 
 from mmtg.data.text_files import read_text
 from mmtg.modeling import MMTGConfig, MMTGModel
-from mmtg.modeling.recital import BYTES_A_LINE, LearntLines
+from mmtg.modeling.recital import BYTES_A_LINE, RUN_SIZES, LearntLines
 from mmtg.processing.encoders import Encoder
 from mmtg.processing.occasions import Occasion, OccasionTable, cues_of
 from mmtg.processing.packing import Packed, pack
@@ -48,11 +48,10 @@ def marker_tokens(recipe: Plain) -> list[str]:
 def add_plain_style(model: MMTGModel, processor: MMTGProcessor, recipe: Plain, poems: Sequence[PlainPoem]) -> None:
     if not (model.bridge and model.plan_embedding and processor.speller.look_up([STEP_TOKEN])):
         raise ValueError("The plain style is taught to a model like the starter. Give one as `start_from`.")
-    lines = processor.tokenize([line for poem in poems for line in poem.lines])
-    width = max(map(len, lines))
-    model.config.learnt_line_bytes = BYTES_A_LINE * len(lines)
-    model.learnt_lines = LearntLines(model.config.learnt_line_bytes)
-    model.learnt_lines.add(torch.tensor([line + [-1] * (width - len(line)) for line in lines]))
+    _learn_lines(model, processor, poems)
+    if model.critic is None and any(poem.faults is not None for poem in poems):
+        raise ValueError("`judged_corpus` teaches a critic, and the model has none. Give `model.critic_size: 128`.")
+    poems = [poem for poem in poems if poem.faults is None]
     model.config.format_version, processor.format_version = MMTGConfig.format_version, FORMAT_VERSION
     subjects = _subjects(Path(recipe.subjects), poems, processor.clip, model.bridge.image_mean)
     occasions = _occasions(Path(recipe.occasions), poems)
@@ -65,6 +64,18 @@ def add_plain_style(model: MMTGModel, processor: MMTGProcessor, recipe: Plain, p
         keywords=_keywords(poems),
         function_characters=_FUNCTION_CHARACTERS,
     )
+
+
+def _learn_lines(model: MMTGModel, processor: MMTGProcessor, poems: Sequence[PlainPoem]) -> None:
+    """A line of a faulty poem counts as recited, and does not vouch for its runs."""
+    sound = {line for poem in poems if not poem.faults for line in poem.lines}
+    others = {line for poem in poems for line in poem.lines} - sound
+    model.config.learnt_line_bytes = BYTES_A_LINE * len(sound) + len(others)
+    model.learnt_lines = LearntLines(model.config.learnt_line_bytes)
+    for texts, run_sizes in ((sound, RUN_SIZES), (others, ())):
+        if lines := texts and processor.tokenize(list(texts)):
+            width = max(map(len, lines))
+            model.learnt_lines.add(torch.tensor([line + [-1] * (width - len(line)) for line in lines]), run_sizes)
 
 
 def _subjects(path: Path, poems: Sequence[PlainPoem], encoder: Encoder, image_mean: torch.Tensor) -> SubjectTable:

@@ -58,7 +58,7 @@ def train(recipe: Recipe, corpus: Works | None = None, overwrite: bool = False) 
         raise ValueError(f"vivid_share is {recipe.texts.vivid_share}. Give a share from 0 to 1, and `imagined: true`.")
     sources = [entry if isinstance(entry, str) else entry.get("path") for entry in recipe.texts.corpus]
     decoder = recipe.parts.decoder if isinstance(recipe.parts.decoder, str) else None
-    sources += [*recipe.plain.plain_corpus, *recipe.plain.lyric_corpus]
+    sources += [*recipe.plain.plain_corpus, *recipe.plain.lyric_corpus, *recipe.plain.judged_corpus]
     with run.writing([recipe.dataset or None, recipe.parts.start_from, decoder, *sources]) as out:
         _train(run, out, recipe, phases, corpus)
     return run.out
@@ -134,10 +134,9 @@ def _plain_datasets(
     learnt = epoch_of(recipe.plain, plain, seed)
     train = PlainDataset(learnt, *settings, TextDataset(works, maker, seed, round(len(learnt) * share / (1 - share))))
     validation: dict[str, EpochDataset] = {"dataset": TextDataset(split_works(data, "validation"), maker, seed)}
-    for style in sorted({poem.style for poem in plain if poem.is_held_out}):
-        validation[style] = PlainDataset(
-            [poem for poem in plain if poem.is_held_out and poem.style == style], *settings
-        )
+    held_out = [(poem.style if poem.faults is None else "judged", poem) for poem in plain if poem.is_held_out]
+    for kind in sorted(dict(held_out)):
+        validation[kind] = PlainDataset([poem for own, poem in held_out if own == kind], *settings)
     return {
         "train_dataset": LevelledLyrics(train, schedule, recipe.mix.epoch_size) if schedule else train,
         "eval_dataset": validation,

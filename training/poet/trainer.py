@@ -10,6 +10,7 @@ from torch.utils.data import DataLoader, Sampler
 from transformers import EvalPrediction, PreTrainedModel, Trainer, TrainingArguments
 
 from mmtg.data.levels import LOWEST_POSITIVE_LEVEL
+from mmtg.modeling.line_plan import locate
 from mmtg.processing.processing_mmtg import MMTGProcessor
 from mmtg.training.arguments import Objective
 from mmtg.training.examples.curriculum import CurriculumCallback
@@ -17,15 +18,18 @@ from mmtg.training.examples.epochs import EpochDataset, LengthGroupedSampler, Le
 from mmtg.training.examples.items import Collator
 
 from .feeding import Feeder, Stages
-from .losses import bce_loss, pairwise_loss
+from .losses import bce_loss, critic_loss, pairwise_loss
 from .muon import MuonWithAdamW
+
+_ONLY_FOR_THE_LOSS = ("levels", "rivals", "faults")
 
 
 class MMTGTrainer(Trainer):
     """Takes `Trainer`'s arguments, and a model that may be wrapped by peft.
 
-    The logs add `cross_entropy` of the positives, `negative_loss`, `kl` and `curriculum_stage`. Validation reports
-    `cross_entropy`, its `perplexity` and, where negatives have rivals, `preference`: how often the rival is likelier.
+    The logs add `cross_entropy` of the positives, `negative_loss`, `kl`, `critic_loss` and `curriculum_stage`.
+    Validation reports `cross_entropy`, its `perplexity` and, where negatives have rivals, `preference`: how often the
+    rival is likelier.
 
     Args:
         train_dataset: A split of one level, a dict of such splits by level, or poems with `lines` and perhaps `topic`.
@@ -77,16 +81,23 @@ class MMTGTrainer(Trainer):
         return_outputs: bool = False,
         num_items_in_batch: object = None,
     ) -> torch.Tensor | tuple[torch.Tensor, torch.Tensor]:
-        """Equation 10 and the KL term, as a mean over the items."""
+        """Equation 10 and the KL term, as a mean over the items. A poem with a fault teaches the critic alone."""
         levels, rivals = inputs["levels"], inputs["rivals"]
-        outputs = model(**{name: value for name, value in inputs.items() if name not in ("levels", "rivals")})
+        outputs = model(**{name: value for name, value in inputs.items() if name not in _ONLY_FOR_THE_LOSS})
         own, kl = outputs.cross_entropy[: len(levels)], outputs.kl[: len(levels)]
         rival = outputs.cross_entropy[rivals]
         negative = pairwise_loss(own, rival) if self.own_args.negative_loss == "pairwise" else bce_loss(own)
         positive = levels >= LOWEST_POSITIVE_LEVEL
-        loss = (torch.where(positive, own, negative) + self.own_args.kl_weight * kl).mean()
+        faults = inputs.get("faults", -torch.ones_like(levels[:, None]))
+        is_learnt, criticism = (faults != 1).all(-1), torch.zeros_like(own)
+        if outputs.fault_logits is not None:  # also where nothing is judged, since DDP wants each weight's gradient
+            places = locate(inputs["input_ids"][: len(levels)], self.model.config)
+            criticism = critic_loss(outputs.fault_logits[: len(levels)], places, faults)
+        learning = torch.where(positive, own * is_learnt, negative)
+        loss = (learning + self.own_args.kl_weight * kl + self.own_args.critic_weight * criticism).mean()
         if model.training:
-            for name, values in (("cross_entropy", own[positive]), ("negative_loss", negative[~positive]), ("kl", kl)):
+            terms = {"cross_entropy": own[positive & is_learnt], "negative_loss": negative[~positive], "kl": kl}
+            for name, values in (terms | {"critic_loss": criticism[faults[:, 0] >= 0]}).items():
                 self._terms[name] += torch.stack([values.detach().sum(), values.new_tensor(len(values))])
         return (loss, torch.stack([own, rival], 1)) if return_outputs else loss
 
