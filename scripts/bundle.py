@@ -1,7 +1,8 @@
 """Put a trained model into the package: `python scripts/bundle.py runs/starter src/mmtg/starter [TOPIC ...]`.
 
-The weights are stored in float16 and load as float32. The code is left out, since the package has it, and so is an
-adapter's tokenizer, since its decoder has it. Each topic becomes a widget example on the card, with its poem of seed 0.
+A whole decoder is stored in int8 and other weights in float16. All load as float32. The code is left out, since the
+package has it, and so is an adapter's tokenizer, since its decoder has it. Each topic becomes a widget example on the
+card, with its poem of seed 0.
 """
 
 import json
@@ -15,6 +16,7 @@ from safetensors.torch import load_file, save
 
 from mmtg import load_pipeline
 from mmtg.loading import is_adapter
+from mmtg.loading.weights import rounded
 from mmtg.publishing.cards import language_of
 
 _KEPT_EXACT = ("token_table.", "bridge.")
@@ -29,7 +31,7 @@ def bundle(source: Path, target: Path) -> None:
                 name: tensor.half() if tensor.dtype == torch.float32 and not name.startswith(_KEPT_EXACT) else tensor
                 for name, tensor in load_file(path).items()
             }
-            (target / path.name).write_bytes(save(tensors, {"format": "pt"}))
+            (target / path.name).write_bytes(save(rounded(tensors), {"format": "pt"}))
         elif path.name == "processor_config.json":  # its tables are a third larger when indented
             tables = json.dumps(json.loads(path.read_bytes()), ensure_ascii=False, separators=(",", ":"))
             (target / path.name).write_text(tables + "\n", "utf-8")

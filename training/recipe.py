@@ -76,6 +76,7 @@ class Plain:
     plain_poems: list[int] = field(default_factory=list)  # as in `range`: a count, or a start and a stop
     stressed_poems: int = 0
     stressed_lyrics: int = 0
+    stressed_judged: int = 0
     stress: int = 3
     acrostic_stress: int = 0
     rehearsed_share: float = 1.0

@@ -15,6 +15,7 @@ from mmtg.processing.melody import PAUSE
 from mmtg.processing.plain import LYRIC, PLAIN
 from mmtg.training.recipe import Plain
 
+JUDGED = "judged"
 _ONE_HELD_OUT_IN = 100
 
 
@@ -26,6 +27,10 @@ class PlainPoem(NamedTuple):
     acrostic: str = ""
     style: str = PLAIN
     faults: list[int] | None = None  # if it was judged, the numbers of the lines that would keep it from being sent
+
+    @property
+    def kind(self) -> str:
+        return self.style if self.faults is None else JUDGED
 
     @property
     def is_held_out(self) -> bool:
@@ -50,14 +55,14 @@ def read_plain_corpus(recipe: Plain, held_out: set[int]) -> list[PlainPoem]:
 
 
 def epoch_of(recipe: Plain, poems: Sequence[PlainPoem], seed: int) -> list[PlainPoem]:
-    """Each style's last poems several times, a share of those before them, acrostics again, and the judged poems."""
-    poems, rng = [poem for poem in poems if not poem.is_held_out], random.Random(seed)
-    epoch = [poem for poem in poems if poem.faults is not None]
-    for style, stressed in ((PLAIN, recipe.stressed_poems), (LYRIC, recipe.stressed_lyrics)):
-        own = [poem for poem in poems if poem.style == style and poem.faults is None]
+    """Each kind's last poems several times, a share of those before them, and acrostics again. None is held out."""
+    epoch, rng = [], random.Random(seed)
+    counts = {PLAIN: recipe.stressed_poems, LYRIC: recipe.stressed_lyrics, JUDGED: recipe.stressed_judged}
+    for kind, stressed in counts.items():
+        own = [poem for poem in poems if poem.kind == kind and not poem.is_held_out]
         first = max(len(own) - stressed, 0)
         epoch += [poem for poem in own[:first] if rng.random() < recipe.rehearsed_share] + own[first:] * recipe.stress
-        epoch += [poem for poem in own if poem.acrostic] * recipe.acrostic_stress
+        epoch += [poem for poem in own if poem.acrostic and kind != JUDGED] * recipe.acrostic_stress
     return epoch
 
 

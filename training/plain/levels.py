@@ -35,8 +35,7 @@ class LevelledLyrics(EpochDataset):
     def __getitem__(self, index: int) -> Item:
         at, rng = int(self._sample(np.array(index))), self.rng(index)
         poem = self.plain.poems[at] if at < len(self.plain.poems) else None
-        is_lyric = poem and poem.style == LYRIC and poem.faults is None
-        if not (poem and is_lyric and poem.subjects and self.candidates.keys() >= set(poem.subjects)):
+        if not (poem and poem.kind == LYRIC and poem.subjects and self.candidates.keys() >= set(poem.subjects)):
             return self.plain[at]
         level = int(rng.choice(self.schedule.levels(self.epoch)))
         ids, _ = compose_level(level, [self.candidates[word] for word in poem.subjects], len(self.pool), rng)

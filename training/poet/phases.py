@@ -134,9 +134,8 @@ def _plain_datasets(
     learnt = epoch_of(recipe.plain, plain, seed)
     train = PlainDataset(learnt, *settings, TextDataset(works, maker, seed, round(len(learnt) * share / (1 - share))))
     validation: dict[str, EpochDataset] = {"dataset": TextDataset(split_works(data, "validation"), maker, seed)}
-    held_out = [(poem.style if poem.faults is None else "judged", poem) for poem in plain if poem.is_held_out]
-    for kind in sorted(dict(held_out)):
-        validation[kind] = PlainDataset([poem for own, poem in held_out if own == kind], *settings)
+    for kind in sorted({poem.kind for poem in plain if poem.is_held_out}):
+        validation[kind] = PlainDataset([poem for poem in plain if poem.is_held_out and poem.kind == kind], *settings)
     return {
         "train_dataset": LevelledLyrics(train, schedule, recipe.mix.epoch_size) if schedule else train,
         "eval_dataset": validation,

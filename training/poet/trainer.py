@@ -81,7 +81,7 @@ class MMTGTrainer(Trainer):
         return_outputs: bool = False,
         num_items_in_batch: object = None,
     ) -> torch.Tensor | tuple[torch.Tensor, torch.Tensor]:
-        """Equation 10 and the KL term, as a mean over the items. A poem with a fault teaches the critic alone."""
+        """Equation 10 and the KL term, as a mean over the items. A judged poem teaches the critic alone."""
         levels, rivals = inputs["levels"], inputs["rivals"]
         outputs = model(**{name: value for name, value in inputs.items() if name not in _ONLY_FOR_THE_LOSS})
         own, kl = outputs.cross_entropy[: len(levels)], outputs.kl[: len(levels)]
@@ -89,7 +89,7 @@ class MMTGTrainer(Trainer):
         negative = pairwise_loss(own, rival) if self.own_args.negative_loss == "pairwise" else bce_loss(own)
         positive = levels >= LOWEST_POSITIVE_LEVEL
         faults = inputs.get("faults", -torch.ones_like(levels[:, None]))
-        is_learnt, criticism = (faults != 1).all(-1), torch.zeros_like(own)
+        is_learnt, criticism = faults[:, 0] < 0, torch.zeros_like(own)
         if outputs.fault_logits is not None:  # also where nothing is judged, since DDP wants each weight's gradient
             places = locate(inputs["input_ids"][: len(levels)], self.model.config)
             criticism = critic_loss(outputs.fault_logits[: len(levels)], places, faults)
@@ -97,7 +97,7 @@ class MMTGTrainer(Trainer):
         loss = (learning + self.own_args.kl_weight * kl + self.own_args.critic_weight * criticism).mean()
         if model.training:
             terms = {"cross_entropy": own[positive & is_learnt], "negative_loss": negative[~positive], "kl": kl}
-            for name, values in (terms | {"critic_loss": criticism[faults[:, 0] >= 0]}).items():
+            for name, values in (terms | {"critic_loss": criticism[~is_learnt]}).items():
                 self._terms[name] += torch.stack([values.detach().sum(), values.new_tensor(len(values))])
         return (loss, torch.stack([own, rival], 1)) if return_outputs else loss
 

@@ -2,10 +2,10 @@
 base: plain-2.yaml
 output_dir: runs/plain-4
 start_from: runs/plain-3
-plain_poems: [22000, 61798]
-stressed_poems: 9750
-lyric_poems: 20023
-stressed_lyrics: 2990
+plain_poems: [22000, 59443]
+stressed_poems: 7403
+lyric_poems: 19623
+stressed_lyrics: 2597
 stress: 2
 rehearsed_share: 0.15
 classical_share: 0.07

@@ -2,10 +2,10 @@
 base: plain-4.yaml
 output_dir: runs/plain-5
 start_from: runs/plain-4
-plain_poems: [22000, 70697]
-stressed_poems: 8899
-lyric_poems: 23207
-stressed_lyrics: 3184
+plain_poems: [22000, 65817]
+stressed_poems: 6374
+lyric_poems: 22380
+stressed_lyrics: 2757
 rehearsed_share: 0.2
 classical_share: 0.09
 

@@ -2,10 +2,10 @@
 base: plain-5.yaml
 output_dir: runs/plain-6
 start_from: runs/plain-5
-plain_poems: [22000, 78580]
-stressed_poems: 16782
-lyric_poems: 25974
-stressed_lyrics: 5951
+plain_poems: [22000, 71457]
+stressed_poems: 12014
+lyric_poems: 24675
+stressed_lyrics: 5052
 rehearsed_share: 0.24
 classical_share: 0.12
 

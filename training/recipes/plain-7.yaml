@@ -2,10 +2,10 @@
 base: plain-6.yaml
 output_dir: runs/plain-7
 start_from: runs/plain-6
-plain_poems: [22000, 80300]
-stressed_poems: 4000
-lyric_poems: 26116
-stressed_lyrics: 1000
+plain_poems: [22000, 72580]
+stressed_poems: 2723
+lyric_poems: 24792
+stressed_lyrics: 848
 stress: 1
 acrostic_stress: 1
 rehearsed_share: 0.02

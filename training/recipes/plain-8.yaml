@@ -2,13 +2,15 @@
 base: plain-6.yaml
 output_dir: runs/plain-8
 start_from: runs/plain-7
-plain_poems: [22000, 80300]
+plain_poems: [22000, 72580]
 stressed_poems: 0
-lyric_poems: 26116
+lyric_poems: 24792
 stressed_lyrics: 0
+stress: 1
 rehearsed_share: 0.1
 judged_corpus: [corpora/zh-judged.jsonl.gz]
 judged_poems: 36017
+stressed_judged: 36017
 classical_share: 0.06
 
 model:
