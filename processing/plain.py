@@ -32,7 +32,7 @@ class PlainTables(TypedDict):
     subjects: SubjectTable
     fewest_uses: int  # of a subject that the model is asked to write
     occasions: OccasionTable
-    suited: Packed  # (occasions by name, subjects): nats for how often the corpus has the two together
+    suited: Packed  # (occasions by name, subjects): nats for how well the two go together
     keywords: dict[str, float]  # the words of the corpus's titles, with what each is worth in a poem
     function_characters: str
 

@@ -16,7 +16,7 @@ from mmtg.modeling import MMTGConfig, MMTGModel
 from mmtg.modeling.recital import BYTES_A_LINE, RUN_SIZES, LearntLines
 from mmtg.processing.encoders import Encoder
 from mmtg.processing.occasions import Occasion, OccasionTable, cues_of
-from mmtg.processing.packing import Packed, pack
+from mmtg.processing.packing import pack
 from mmtg.processing.plain import LYRIC_TOKEN, PLAIN, STEP_TOKEN, PlainTables, han_only, occasion_token
 from mmtg.processing.processing_mmtg import FORMAT_VERSION, MMTGProcessor
 from mmtg.processing.subjects import SubjectTable
@@ -25,6 +25,7 @@ from mmtg.training.recipe import Plain
 
 from .corpus import PlainPoem
 from .subject_rows import embed_subjects
+from .suitability import suited
 
 _FUNCTION_CHARACTERS = (
     "的了着在和与跟给把被是很真最太都也就还又再我你他她它们这那有去来到吃啦呀吧吗呢个一祝送陪想要看带为向从对过走场之"
@@ -34,7 +35,6 @@ _LEAST_ARRIVAL = 0.2
 _NATS_OF_A_WORD = 5  # so that a keyword is worth less than a subject
 _FAINTEST_CUE = 0.4
 _CUE_DECAY = 0.5
-_TRUST_IN_HABIT = 0.8
 
 
 def marker_tokens(recipe: Plain) -> list[str]:
@@ -51,7 +51,7 @@ def add_plain_style(model: MMTGModel, processor: MMTGProcessor, recipe: Plain, p
     _learn_lines(model, processor, poems)
     if model.critic is None and any(poem.faults is not None for poem in poems):
         raise ValueError("`judged_corpus` teaches a critic, and the model has none. Give `model.critic_size: 128`.")
-    poems = [poem for poem in poems if poem.faults is None]
+    all_poems, poems = poems, [poem for poem in poems if poem.faults is None]
     model.config.format_version, processor.format_version = MMTGConfig.format_version, FORMAT_VERSION
     subjects = _subjects(Path(recipe.subjects), poems, processor.clip, model.bridge.image_mean)
     occasions = _occasions(Path(recipe.occasions), poems)
@@ -60,7 +60,7 @@ def add_plain_style(model: MMTGModel, processor: MMTGProcessor, recipe: Plain, p
         subjects=subjects,
         fewest_uses=recipe.fewest_uses,
         occasions=occasions,
-        suited=_suited(sorted(occasions["occasions"]), subjects["words"], poems),
+        suited=pack(suited(sorted(occasions["occasions"]), subjects["words"], all_poems)),
         keywords=_keywords(poems),
         function_characters=_FUNCTION_CHARACTERS,
     )
@@ -144,12 +144,6 @@ def _regress(features: sparse.csr_array, targets: np.ndarray) -> np.ndarray:
     return optimize.minimize(
         loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 100}
     ).x.reshape(shape)
-
-
-def _suited(occasions: Sequence[str], subjects: Sequence[str], poems: Sequence[PlainPoem]) -> Packed:
-    pairs = Counter((poem.occasion, subject) for poem in poems for subject in poem.subjects)
-    counts = np.array([[pairs[occasion, subject] for subject in subjects] for occasion in occasions])
-    return pack(_TRUST_IN_HABIT * np.log1p(counts + counts.mean(0)))
 
 
 def _keywords(poems: Sequence[PlainPoem]) -> dict[str, float]:
