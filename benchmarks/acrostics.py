@@ -23,7 +23,7 @@ def main(sheet: Path) -> None:
         Entry("acrostics", f"{one.get('topic', '')}（藏头：{one['acrostic']}）", [], poems[0]["lines"])
         for one, poems in zip(asked, load_pipeline()(asked, seed=0))
     ]
-    learnt = [line for poem in read_plain_poems([CORPUS]) for line in poem.lines]
+    learnt = [line for poem in read_plain_poems(sorted(CORPUS.parent.glob("zh-*.jsonl.gz"))) for line in poem.lines]
     write_blind_sheet(entries + ceiling_entries(CORPUS, 0), learnt, sheet, sheet.with_suffix(".key.json"))
 
 

@@ -12,9 +12,10 @@ occasions:
     sad lonely alone gone lost miss missed missing goodbye farewell ache aches pain empty weep tears}
   pet: {names: 宠物, avoid: *living}
   festival: {names: 节日, signs: christmas thanksgiving easter hanukkah diwali halloween new_year, avoid: *living}
-  homesick: {names: 思乡 想家, signs: missing_home miss_home, avoid: *living}
+  homesick: {names: 思乡 想家, signs: missing_home miss_home, avoid: &parted death die died dead dying grave tomb funeral
+    mourn grief grieve sorrow heaven late loss hate glad hooray}
   graduation: {names: 毕业, signs: graduates graduated graduating, avoid: *living}
-  farewell: {names: 送别 告别, signs: goodbye retires retiring retirement, avoid: *living}
+  farewell: {names: 送别 告别, signs: goodbye retires retiring retirement, avoid: *parted}
   wedding: {names: 婚礼 结婚, signs: getting_married gets_married got_married, avoid: *happy}
   birthday: {names: 生日 祝寿, avoid: *happy}
   thanks: {names: 感谢, signs: thank_you, avoid: *living}

@@ -116,9 +116,9 @@ def test_a_couplet_that_is_parallel_outscores_one_that_is_not(starter, blank):
     tokens = [["<|poem|>", *("<|line|>" if one == "/" else one for one in poem)] for poem in poems]
     ids = torch.tensor([processor.speller.look_up(own) for own in tokens])
     search = Search(starter.model, processor.tensors([plan]), {})
-    parallel, other = parallelism(search.evidence(0, ids, 0.0 * ids))
+    parallel, other = parallelism(search.evidence(0, ids))
     assert parallel > other + 0.05
-    assert not parallelism(search.evidence(0, ids[:, :13], 0.0 * ids[:, :13])).any()
+    assert not parallelism(search.evidence(0, ids[:, :13])).any()
 
 
 @pytest.mark.parametrize(

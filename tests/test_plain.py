@@ -30,6 +30,7 @@ from mmtg.training.recipe import Plain
 
 CORPORA = parts.ROOT / "corpora"
 POEMS = 1500
+FILES = {"plain_corpus": "occasions", "judged_corpus": "judged"}
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +43,9 @@ def folder(tmp_path_factory, dataset, trained):
         "plain_poems": POEMS,
         "lyric_corpus": CORPORA / "zh-lyrics.jsonl.gz",
         "lyric_poems": 100,
+        "judged_corpus": CORPORA / "zh-judged.jsonl.gz",
+        "judged_poems": 200,
+        "model.critic_size": 4,
         "fewest_uses": 3,
         "curriculum.max_steps": 2,
         "curriculum.negative_loss": "bce",
@@ -240,6 +244,20 @@ def test_the_lines_of_the_corpus_are_known_as_recited(plain):
     assert whole == 1 > partly >= 0.25
 
 
+def test_a_faulty_drafts_lines_count_as_recited_but_not_their_runs(plain):
+    poems = islice(read_plain_poems([CORPORA / "zh-judged.jsonl.gz"], judged=True), 200)
+    lines = next(poem.lines for poem in poems if len(poem.faults) > 2 and not poem.is_held_out)
+    evidence = scored(plain, [lines], topic="春", style="lyric", lines=len(lines))
+    assert scores.recital(evidence) == 1 and scores.new_quadruples(evidence) > 1
+
+
+def test_judged_poems_need_a_critic(folder, dataset, tmp_path):
+    settings = [f"{name}={CORPORA}/zh-{file}.jsonl.gz" for name, file in FILES.items()]
+    settings += ["plain_poems=9", "judged_poems=9", f"start_from={folder}", "model.critic_size=0"]
+    with pytest.raises(ValueError, match="the model has none"):
+        train(parts.tiny_recipe(dataset, tmp_path, *settings))
+
+
 def test_the_filter_knows_every_line_it_was_given_and_few_others():
     given, others = torch.randint(5000, (2, 2000, 7), generator=torch.Generator().manual_seed(0))
     learnt = LearntLines(4 * BYTES_A_LINE * len(given))  # random lines share no runs, unlike real ones
@@ -255,6 +273,7 @@ def test_a_model_trained_further_on_other_poems_writes_those_by_default(folder, 
     tuned = load_pipeline(train(recipe))
     assert "style" not in tuned("春")[0]
     assert tuned.model.generation_config.search == "stanza"
+    assert tuned.model.critic is None
 
 
 def test_a_row_that_is_no_plain_poem_is_refused(tmp_path):

@@ -56,7 +56,7 @@ def test_a_calls_own_reuse_penalty_reaches_the_ranking(pipe, pool):
 @pytest.mark.parametrize("bridge", [False, True], ids=["paper", "bridged"])
 @torch.no_grad()
 def test_the_shared_cache_gives_the_likelihood_of_a_whole_pass_for_lines_of_any_length(bridge):
-    model, example, seen = random_model(bridge), random_example(0, 2, passage=False), []
+    model, example, seen = random_model(bridge, critic_size=4), random_example(0, 2, passage=False), []
     example.plan = [Line(index // 2) for index in range(4)]
     model.get_output_embeddings().register_forward_hook(lambda *call: call[2] + 3 * (torch.arange(40) == 2))
     options = {"do_sample": True, "suppress_tokens": [0, 1]}
@@ -66,8 +66,10 @@ def test_the_shared_cache_gives_the_likelihood_of_a_whole_pass_for_lines_of_any_
     assert len(kept.unique(dim=0)) == 3
     assert len(seen[-1][0].unique(dim=0)) == 9
     assert len(set(model.unpadded(seen[-1][0]).sum(-1).tolist())) > 1
-    for token_ids, surprise in seen:
-        assert_close(surprise, search.evidence(0, token_ids).surprise, atol=1e-4, rtol=1e-4)
+    for token_ids, surprise, doubt in seen:
+        whole = search.evidence(0, token_ids)
+        assert_close(surprise, whole.surprise, atol=1e-4, rtol=1e-4)
+        assert_close(doubt, whole.doubt * whole.written[..., None], atol=1e-4, rtol=1e-4)
 
 
 @SEARCHES

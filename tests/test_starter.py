@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 import torch
 from huggingface_hub import ModelCard, try_to_load_from_cache
-from parts import PHOTOS, ROOT
+from parts import PHOTOS, ROOT, random_model
+from safetensors.torch import load_file, save
+from transformers import GenerationConfig
 
 from mmtg import load_pipeline
 from mmtg.data.embedding_cache import CachedEncoder
@@ -15,6 +17,7 @@ from mmtg.evaluation.kinds import read_kinds
 from mmtg.evaluation.poem_metrics import grounding, pooled
 from mmtg.evaluation.protocol import Protocol
 from mmtg.loading import STARTER, encoder_of
+from mmtg.loading.weights import open_model, rounded
 
 needs_encoder = pytest.mark.skipif(
     not try_to_load_from_cache(encoder_of(STARTER), "model.safetensors"),
@@ -30,6 +33,19 @@ def starter():
 def test_the_starter_is_small_and_computes_in_float32(starter):
     assert sum(path.stat().st_size for path in STARTER.iterdir()) <= 25_000_000
     assert starter.model.dtype == torch.float32
+
+
+def test_a_model_stored_in_int8_opens_within_its_rounding(tmp_path):
+    (model := random_model(True)).generation_config = GenerationConfig(candidates=7)
+    model.save_pretrained(tmp_path)
+    path = tmp_path / "model.safetensors"
+    stored = rounded(load_file(path))
+    path.write_bytes(save(stored, {"format": "pt"}))
+    opened = open_model(tmp_path)
+    assert stored["decoder.model.embed_tokens.weight_rows"].dtype == torch.int8
+    assert opened.generation_config.candidates == 7
+    for weight, own in zip(model.parameters(), opened.parameters(), strict=True):
+        assert (weight - own).abs().max() <= weight.abs().max() / 250
 
 
 def test_a_couplet_names_the_token_that_its_picture_reads_as(starter):
