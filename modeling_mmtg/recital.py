@@ -34,10 +34,16 @@ class LearntLines(nn.Module):
     def holds(self, lines: torch.Tensor) -> torch.Tensor:
         return self._has(_with_edges(lines))
 
-    def new_runs(self, lines: torch.Tensor, size: int) -> torch.Tensor:
-        """How many of each line's runs of `size` tokens no learnt line has. A line's two edges count as tokens."""
+    def new_runs(self, lines: torch.Tensor, size: int, typed: torch.Tensor | None = None) -> torch.Tensor:
+        """How many of each line's runs of `size` tokens no learnt line has, nor the row of tokens that is `typed`.
+
+        A line's two edges count as tokens.
+        """
         runs = _with_edges(lines).unfold(-1, size, 1)
-        return (~self._has(runs) & (runs[..., -1] >= 0)).sum(-1)
+        is_new = ~self._has(runs) & (runs[..., -1] >= 0)
+        if typed is not None:
+            is_new &= ~(runs[..., None, :] == _with_edges(typed).unfold(-1, size, 1)).all(-1).any(-1)
+        return is_new.sum(-1)
 
     def makes_new_runs(
         self, so_far: torch.Tensor, tokens: torch.Tensor, line_break: int, spared: torch.Tensor

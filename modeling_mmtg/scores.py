@@ -143,7 +143,7 @@ def recital(evidence: Evidence) -> torch.Tensor:
 
 @scorer(0.0)
 def new_pairs(evidence: Evidence) -> torch.Tensor:
-    """For each line, the pairs of neighbouring tokens that the corpus lacks. An invented word is one."""
+    """For each line, the pairs of neighbouring tokens that the corpus and the prompt lack. An invented word is one."""
     return _new_runs(evidence, 2)
 
 
@@ -204,8 +204,9 @@ def fresh_openings(evidence: Evidence) -> torch.Tensor:
 
 
 def _new_runs(evidence: Evidence, size: int) -> torch.Tensor:
-    learnt = evidence.model.learnt_lines
-    return evidence.nothing if learnt is None else learnt.new_runs(evidence.by_line(), size).float().mean(-1)
+    learnt, ids = evidence.model.learnt_lines, evidence.token_ids[0] % SPELLING
+    prompt = ids[locate(ids[None], evidence.model.config).line[0] < 0]
+    return evidence.nothing if learnt is None else learnt.new_runs(evidence.by_line(), size, prompt).float().mean(-1)
 
 
 def _arrival(words: torch.Tensor, token_ids: torch.Tensor, counted: torch.Tensor) -> torch.Tensor:

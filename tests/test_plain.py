@@ -244,6 +244,11 @@ def test_the_lines_of_the_corpus_are_known_as_recited(plain):
     assert whole == 1 > partly >= 0.25
 
 
+def test_a_run_that_the_user_typed_is_no_invention(plain):
+    invented, typed = (scores.new_pairs(scored(plain, [["春猫山饺"]], topic=one, lines=2)) for one in ("春", "猫山饺"))
+    assert invented - typed == 2
+
+
 def test_a_faulty_drafts_lines_count_as_recited_but_not_their_runs(plain):
     poems = islice(read_plain_poems([CORPORA / "zh-judged.jsonl.gz"], judged=True), 200)
     lines = next(poem.lines for poem in poems if len(poem.faults) > 2 and not poem.is_held_out)
