@@ -17,8 +17,8 @@ generation:
   temperature: 0.4
   top_k: 12
   search: line
-  candidates: 16
-  beginnings: 5
+  candidates: 40
+  beginnings: 8
   new_run_cost: 1.2
   score_weights:
     fit: 0
