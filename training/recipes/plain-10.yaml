@@ -2,8 +2,8 @@
 base: plain-9.yaml
 output_dir: runs/plain-10
 start_from: runs/plain-9
-plain_poems: [22000, 77638]
-stressed_poems: 5058
+plain_poems: [22000, 77635]
+stressed_poems: 5055
 lyric_poems: 26024
 stressed_lyrics: 1232
 judged_poems: 90155
