@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import nn
-from torch.nn.functional import gelu, rms_norm, softplus
+from torch.nn.functional import gelu, rms_norm
 
 THIS_LINE, LATER_LINES = 0, 1
 
@@ -24,5 +24,5 @@ class Critic(nn.Module):
 
 
 def doubt_of(logits: torch.Tensor, fault_logits: torch.Tensor | None) -> torch.Tensor:
-    """The negative log-probability of no fault, `(batch, tokens, 2)`, from a model's output. Without a critic, 0."""
-    return logits.new_zeros(*logits.shape[:2], 2).float() if fault_logits is None else softplus(fault_logits.float())
+    """The log-odds of a fault, `(batch, tokens, 2)`, from a model's output. Without a critic, 0."""
+    return logits.new_zeros(*logits.shape[:2], 2).float() if fault_logits is None else fault_logits.float()

@@ -25,7 +25,7 @@ class Settings(NamedTuple):
         candidates: How many of those are sampled.
         beginnings: How many of the best a search by line goes on from.
         new_run_cost: What such a search charges a line, as it grows, for each run of tokens that the corpus lacks.
-        fault_cost: How many nats it charges a growing line for each nat of the critic's doubt.
+        fault_cost: How many nats it charges a growing line for the critic's log-odds of a fault.
         score_weights: By name, the scorers whose weight is not their usual one.
     """
 

@@ -62,12 +62,12 @@ def evidence_of(model, *poems):
 def test_it_doubts_the_lines_that_the_judge_would_fault(taught):
     sound, faulty = [20, 21, 22], [20, 5, 22]
     none, one, two = scores.faults(evidence_of(taught, [sound] * 2, [sound, faulty], [faulty] * 2)).tolist()
-    assert none < 0.2 and none + 0.5 < one < two - 0.5
+    assert none < -1.5 and none + 1 < one < two - 1
 
 
 def test_only_a_beginning_has_faults_ahead(taught):
     begun, whole = (scores.faults_ahead(evidence_of(taught, [[20, 21, 22]] * count)) for count in (1, 4))
-    assert float(begun) == pytest.approx(-9 * math.log(32 / 36), abs=0.4) and whole == 0
+    assert float(begun) == pytest.approx(math.log((36 / 32) ** 9 - 1), abs=0.5) and whole == 0
 
 
 @pytest.mark.parametrize("steering", [{"fault_cost": 50.0}, {"score_weights": {"faults": -50}}])

@@ -1,4 +1,4 @@
-# The last stage of the bundled model: acrostics and classical verse again, which fade in the three before.
+# The ninth stage of the bundled model: acrostics and classical verse again, which fade in the three before.
 base: plain-6.yaml
 output_dir: runs/plain-7
 start_from: runs/plain-6
@@ -19,13 +19,3 @@ pretraining:
   warmup_steps: 5
   lr_scheduler_type: linear
   lr_scheduler_kwargs: null
-
-card: |
-  ## Data
-
-  The model writes Chinese in three styles: plain verse for everyday occasions, modern lyrics, and classical verse. It
-  was trained from scratch, by the recipes `starter-base` and `starter`, on 197,927 Tang and Song poems and 19,285 Song
-  lyrics from [chinese-poetry](https://github.com/chinese-poetry/chinese-poetry), all in the public domain. The recipes
-  `plain-1` to `plain-7` then taught it 80,300 poems and 26,116 lyrics that are model-written for this project. Its only
-  pictures were 407 openly licensed photos from TensorFlow's flower photos, CID22, GB82, and the Fedora and Budgie
-  backgrounds, which the dataset `e-passages` credits one by one.
