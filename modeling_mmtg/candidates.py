@@ -46,10 +46,11 @@ class Search:
     """The search for one batch of stanzas. `inputs` are the processor's, and `generation` the caller's options."""
 
     def __init__(self, model: MMTGGenerationMixin, inputs: dict[str, torch.Tensor], generation: Keywords) -> None:
-        self.model, self.generation, self.settings = model, generation, settings_of(model, generation)
+        self.model, self.generation = model, generation
         self.inputs = {name: value.to(model.device) for name, value in inputs.items()}
         self.encoding: Encoding = model.encode_experiences(*map(self.inputs.get, EXPERIENCE_INPUTS))
         self.plan = PlanTensors(*(self.inputs[name] for name in PlanTensors._fields))
+        self.settings = settings_of(model, generation).for_lines(int(self.plan.num_lines.max()))
         self.reading = None if self.encoding.reading is None else self.encoding.reading.by_step()
         self.lexicons = [*map(Lexicon, self.inputs.get("lexicon", ()))]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from math import ceil
 from numbers import Integral, Real
 from typing import Any, NamedTuple, Self
 
@@ -24,6 +25,7 @@ class Settings(NamedTuple):
         search: What is sampled and ranked: each whole `stanza`, or each `line`.
         candidates: How many of those are sampled.
         beginnings: How many of the best a search by line goes on from.
+        wide_lines: If set, a stanza of more lines gets fewer of both, and so takes about as long.
         new_run_cost: What such a search charges a line, as it grows, for each run of tokens that the corpus lacks.
         fault_cost: How many nats it charges a growing line for the critic's log-odds of a fault.
         score_weights: By name, the scorers whose weight is not their usual one.
@@ -34,6 +36,7 @@ class Settings(NamedTuple):
     search: str = "stanza"
     candidates: int = 1
     beginnings: int = 2
+    wide_lines: int = 0
     new_run_cost: float = 0.0
     fault_cost: float = 0.0
     score_weights: Mapping[str, float] = {}
@@ -47,6 +50,12 @@ class Settings(NamedTuple):
             if not 1 <= count <= MOST_CANDIDATES:
                 raise ValueError(f"The number of {name} is {count}. Ask for 1 to {MOST_CANDIDATES}.")
         return settings
+
+    def for_lines(self, count: int) -> Self:
+        if not 0 < self.wide_lines < count or self.search != "line":
+            return self
+        candidates, beginnings = (ceil(one * self.wide_lines / count) for one in (self.candidates, self.beginnings))
+        return self._replace(candidates=candidates, beginnings=beginnings)
 
 
 @dataclass(frozen=True)
@@ -86,7 +95,8 @@ class Call:
 
 
 _OWN_OPTIONS = {one.name for one in fields(Call)} - {"generation"}
-_COUNTS = "samples seed batch_size candidates beginnings top_k num_beams max_new_tokens max_length no_repeat_ngram_size"
+_WIDTHS = "candidates beginnings wide_lines"
+_COUNTS = f"{_WIDTHS} samples seed batch_size top_k num_beams max_new_tokens max_length no_repeat_ngram_size"
 _COSTS = "reuse_penalty reading_bias new_run_cost fault_cost"
 _NUMBERS = f"{_COSTS} temperature top_p min_p repetition_penalty guidance_scale max_time"
 _TYPES: dict[str, tuple[Any, str]] = {

@@ -139,6 +139,8 @@ class MMTGPipeline(Pipeline, Generic[PlanT]):
         own = (getattr(config, "styles", None) or {}).get(style, {})
         if not ranks_candidates(self.model, own | call.generation):
             own = {name: value for name, value in own.items() if name != "candidates"}
+        if any(call.generation.get(name) for name in ("candidates", "beginnings")):
+            own = own | {"wide_lines": 0}
         return own | call.generation
 
     def _write_stanza(self, drafts: Sequence[Draft[PlanT]], call: Call) -> None:

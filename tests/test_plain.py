@@ -91,6 +91,15 @@ def test_each_style_has_its_own_settings_and_a_call_overrules_them(plain, monkey
     assert searches == ["line", "stanza", "line"]
 
 
+def test_a_long_poem_gets_fewer_candidates_unless_the_call_gives_their_number(plain, monkeypatch):
+    widths, run = [], Search.run
+    monkeypatch.setattr(Search, "run", lambda self, *args: widths.append(self.settings.candidates) or run(self, *args))
+    monkeypatch.setitem(plain.model.generation_config.styles, "plain", {"wide_lines": 4})
+    for options in ({"lines": 2}, {"lines": 8}, {"lines": 8, "candidates": 3}):
+        plain("春", **options)
+    assert widths == [4, 2, 3]
+
+
 @pytest.mark.parametrize(
     ("request_", "occasion"),
     [

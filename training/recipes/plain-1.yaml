@@ -23,29 +23,33 @@ generation:
   reuse_penalty: 0.5
   reading_bias: 0.0
   search: line
-  candidates: 40
-  beginnings: 6
+  candidates: 60
+  beginnings: 10
+  fault_cost: 1.5
   score_weights: &weights
     fit: 0
     repetition: -3
-    step_words: 1.0
-    topic_words: 0.65
+    step_words: 1.1
+    topic_words: 0.9
     echo: -0.5
-    recital: -0.45
-    new_pairs: -0.55
-    new_quadruples: -0.22
+    faults: -0.45
+    faults_ahead: -0.2
+    recital: -0.85
+    new_pairs: -0.3
+    new_quadruples: -0.29
     forced_endings: -0.15
-    fresh_openings: 0.05
+    fresh_openings: 0.08
   styles:
+    plain: {wide_lines: 4}
     lyric:
       candidates: 64
       beginnings: 8
       score_weights:
-        {<<: *weights, step_words: 1.2, topic_words: 0.4, recital: -0.25, new_pairs: -0.4, forced_endings: -0.05,
+        {<<: *weights, step_words: 1.3, topic_words: 0.6, recital: -0.35, new_quadruples: -0.22, forced_endings: -0.05,
          fresh_openings: 0.1}
     classical:
       {temperature: 0.9, top_k: 10, reuse_penalty: 2.0, reading_bias: 6.0, search: line, candidates: 24, beginnings: 3,
-       score_weights: {}}
+       fault_cost: 0.0, score_weights: {}}
 
 training:
   per_device_train_batch_size: 16
