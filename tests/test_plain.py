@@ -343,7 +343,7 @@ def test_a_lyrics_level_says_how_many_of_its_subjects_are_its_own(plain):
     for levelled.epoch, levels in ((0, {5, 1}), (3, {5, 4, 3, 2, 1})):
         own = {level: [] for level in levels}
         for index, at in enumerate(levelled.order):
-            (example, level, _), poem = levelled[index], poems[at]
+            (example, level, *_), poem = levelled[index], poems[at]
             assert level == 5 or poem.style == "lyric"
             if len(poem.subjects) == 2 and all(pictures := example.words[1:3]):
                 own[level] += [
