@@ -86,4 +86,4 @@ def _judged(poem: PlainPoem, row: Row, place: str) -> PlainPoem:
         raise ValueError(f"{place}: the style is {style}. Choose {PLAIN} or {LYRIC}.")
     if not (isinstance(faults, list) and all(number in range(1, len(poem.lines) + 1) for number in faults)):
         raise ValueError(f"{place}: give `faults`, a list of the faulty lines' numbers from 1. It may be empty.")
-    return poem._replace(style=style, faults=faults)
+    return poem._replace(style=style, faults=[*map(int, faults)])
