@@ -34,7 +34,7 @@ generation:
     echo: -0.5
     faults: -0.45
     faults_ahead: -0.2
-    recital: -0.85
+    recital: -1.05
     new_pairs: -0.3
     new_quadruples: -0.29
     forced_endings: -0.15
@@ -45,7 +45,7 @@ generation:
       candidates: 64
       beginnings: 8
       score_weights:
-        {<<: *weights, step_words: 1.3, topic_words: 0.6, recital: -0.35, new_quadruples: -0.22, forced_endings: -0.05,
+        {<<: *weights, step_words: 1.3, topic_words: 0.6, recital: -0.75, new_quadruples: -0.22, forced_endings: -0.05,
          fresh_openings: 0.1}
     classical:
       {temperature: 0.9, top_k: 10, reuse_penalty: 2.0, reading_bias: 6.0, search: line, candidates: 24, beginnings: 3,
