@@ -34,7 +34,7 @@ generation:
     echo: -0.5
     faults: -0.45
     faults_ahead: -0.2
-    recital: -1.05
+    recital: -1.25
     new_pairs: -0.3
     new_quadruples: -0.29
     forced_endings: -0.15
