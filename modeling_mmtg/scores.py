@@ -33,6 +33,11 @@ class Evidence(NamedTuple):
     def nothing(self) -> torch.Tensor:
         return self.surprise.new_zeros(len(self.surprise))
 
+    @property
+    def prompt(self) -> torch.Tensor:
+        ids = self.token_ids[:1] % SPELLING
+        return ids[locate(ids, self.model.config).line < 0]
+
     def by_step(self, steps: int) -> torch.Tensor:
         """Which tokens belong to each step's lines, `(candidates, steps, tokens)`."""
         line = locate(self.token_ids, self.model.config).line
@@ -163,8 +168,8 @@ def forced_endings(evidence: Evidence) -> torch.Tensor:
 @scorer(0.0)
 def inverse_prompt(evidence: Evidence) -> torch.Tensor:
     """iPrompt (Zou et al., 2021): the mean log-probability of the topic's tokens, when a line is their prompt."""
-    model, config, ids = evidence.model, evidence.model.config, evidence.token_ids[0] % SPELLING
-    topic = ids[(locate(ids[None], config).line[0] < 0) & (model.token_table.scales[ids] > 0)]
+    model, config, prompt = evidence.model, evidence.model.config, evidence.prompt
+    topic = prompt[model.token_table.scales[prompt] > 0]
     if not len(topic):
         return evidence.nothing
     lines, which = evidence.by_line().flatten(0, 1).unique(dim=0, return_inverse=True)
@@ -204,8 +209,7 @@ def fresh_openings(evidence: Evidence) -> torch.Tensor:
 
 
 def _new_runs(evidence: Evidence, size: int) -> torch.Tensor:
-    learnt, ids = evidence.model.learnt_lines, evidence.token_ids[0] % SPELLING
-    prompt = ids[locate(ids[None], evidence.model.config).line[0] < 0]
+    learnt, prompt = evidence.model.learnt_lines, evidence.prompt
     return evidence.nothing if learnt is None else learnt.new_runs(evidence.by_line(), size, prompt).float().mean(-1)
 
 
